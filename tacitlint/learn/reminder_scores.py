@@ -31,11 +31,11 @@ class ReminderScore:
 
 
 def score_all(
-    reminders: Sequence[Check], entries: Sequence[block_log.Entry], log: Log
+    reminders: Sequence[Check], block_log_entries: Sequence[block_log.Entry], log: Log
 ) -> list[ReminderScore]:
     """Return a score for each reminder, those that fired most often first."""
     times_by_check = defaultdict(list)
-    for entry in entries:
+    for entry in block_log_entries:
         if entry.outcome == block_log.REMINDED:
             times_by_check[entry.check].append(entry.time)
     scores = [_score(check, times_by_check[check.id], _hits(check, reminders, log)) for check in reminders]

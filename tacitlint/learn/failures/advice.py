@@ -42,6 +42,7 @@ def on_environment(name: str, error_line: str, remedy: Remedy | None) -> Advice 
     if error_lines.is_unmatched_glob(error_line):
         text = "Quote a path with brackets, and a glob that may match nothing: zsh runs no command otherwise."
         return Advice(text, subject=name)
+    # A failed test may mention a login too: `assert 'not logged in'`.
     if error_lines.needs_login(error_line) and not error_lines.is_about_code(error_line):
         program = name.partition(" ")[0]
         return Advice(f"`{program}` needs a login: ask the user first.", subject=program)
@@ -62,6 +63,8 @@ def against_command(invocation: Invocation, error_line: str, remedy: Remedy | No
 
     The command is wrong if another program worked in its place, if its program is not installed, or if the program
     rejects one of its words. An error such as "the branch is not fully merged" gives None.
+
+    The advice's check is a mere warning if the command may be right elsewhere, or if no replacement is known.
     """
     is_missing = error_lines.missing_program(error_line) == invocation.program
     rejection = _rejection(invocation, error_line)
@@ -96,7 +99,8 @@ def _run_instead(remedy: Remedy, command_table: Table, severity: Severity) -> Ad
 def _rejection(invocation: Invocation, error_line: str) -> _Rejection | None:
     """Return the rejection if the error says that the program does not know one of its flags or subcommands.
 
-    Return None if the error names no such word, or if the word may be meant for a script that the program runs.
+    Return None if the error names no word of the invocation, if the word is some other argument, or if the word may
+    be meant for a script that the program runs.
     """
     rejected = error_lines.rejected_word(error_line) or error_lines.missing_script(error_line)
     if not rejected:

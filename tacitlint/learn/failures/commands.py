@@ -41,7 +41,7 @@ def _failures_in(session: ObservedSession) -> Iterator[Failure]:
             continue
         if step.lint_reports:  # the module `lint_rules` counts what linters report
             continue
-        if error_lines.is_about_network(error_line):
+        if error_lines.is_about_network(error_line):  # no fault of the command
             continue
         invocation = invocations.blamed_for(step)
         if invocation is None:

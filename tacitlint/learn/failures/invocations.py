@@ -41,7 +41,7 @@ class Invocation(NamedTuple):
 
     @property
     def name(self) -> tuple[str, ...]:
-        """The program and its subcommands, such as `gh pr view`."""
+        """The program and its subcommands, such as `gh pr view`. A system tool has no subcommands."""
         if self.program in SYSTEM_TOOLS:
             return self.words[:1]
         return (self.program, *itertools.takewhile(is_plain_word, self.words[1 : 1 + _MAX_SUBCOMMANDS]))
@@ -54,7 +54,10 @@ def is_plain_word(word: str) -> bool:
 
 @functools.lru_cache(maxsize=4096)
 def in_line(line: str) -> tuple[Invocation, ...]:
-    """Return the programs that a line runs, in order, or none if it cannot be parsed."""
+    """Return the programs that a line runs, in order, or none if it cannot be parsed.
+
+    The commands in the script of a `sh -c` or an `eval` are left out.
+    """
     return tuple(
         _invocation(command, typed=line[command.start : command.end])
         for command in shell.commands(line)

@@ -45,7 +45,8 @@ def mine(sessions: Sequence[ObservedSession]) -> MinedFailures:
 def _one_per_session(occurrences: list[Occurrence]) -> list[Occurrence]:
     """Return the first occurrence in each session, with the latest session first.
 
-    The cost of each is the total for its session, up to `_MAX_COST_PER_SESSION`.
+    `occurrences` must be oldest first. The cost of each one returned is the total for its session, up to
+    `_MAX_COST_PER_SESSION`.
     """
     by_session = defaultdict(list)
     for occurrence in occurrences:

@@ -31,7 +31,8 @@ class Recurrence(NamedTuple):
 def quoted(text: str) -> str:
     """Return a command or a program's message as one short line of markdown inline code.
 
-    Backticks become `'`, so that the text cannot end the inline code. The folders of absolute paths become `…/`.
+    Backticks become `'`, so that the text cannot end the inline code. The folders of absolute paths become `…/`,
+    and a final full stop is dropped.
     """
     one_line = _FOLDERS_FROM_ROOT.sub("…/", collapse_whitespace(text)).replace("`", "'").removesuffix(".")
     cut = one_line if len(one_line) <= _MAX_QUOTED_LENGTH else f"{one_line[:_MAX_QUOTED_LENGTH]}…"

@@ -72,7 +72,11 @@ class _Difference(NamedTuple):
 
 
 def find(failed: Invocation, error_line: str, next_steps: Sequence[Step]) -> Recovery | None:
-    """Return how the agent got past a failure in the steps after it, or None if that cannot be seen."""
+    """Return how the agent got past a failure in the steps after it, or None if that cannot be seen.
+
+    An edit counts only if the failed command is run again after it. Overriding a safeguard, as with `--force`, gives
+    None, since no lesson may advise that.
+    """
     in_between: list[Invocation] = []  # the unrelated invocations that have worked since the failure
     for wasted_calls, step in enumerate(next_steps[:_STEPS_TO_RECOVER], start=1):
         # An edit may be the remedy, unless the error is in the command line itself, such as an unknown flag.
@@ -85,7 +89,7 @@ def find(failed: Invocation, error_line: str, next_steps: Sequence[Step]) -> Rec
         for worked in invocations.in_line(step.command):
             if not _DOES_NOTHING.isdisjoint(worked.words):
                 continue
-            if _is_forced(failed, worked):  # no lesson may advise that
+            if _overrides_safeguard(failed, worked):
                 return None
             if worked.words == failed.words:
                 cause = _changed_environment(failed, error_line, in_between, worked)
@@ -96,7 +100,7 @@ def find(failed: Invocation, error_line: str, next_steps: Sequence[Step]) -> Rec
     return None
 
 
-def _is_forced(failed: Invocation, worked: Invocation) -> bool:
+def _overrides_safeguard(failed: Invocation, worked: Invocation) -> bool:
     """True if the failed program ran again with a word that overrides a safeguard."""
     added_words = {*worked.words, *worked.assignments} - {*failed.words, *failed.assignments}
     return failed.program in worked.words and any(_OVERRIDE.fullmatch(word) for word in added_words)
@@ -137,7 +141,11 @@ def _changed_words(failed: Invocation, worked: Invocation, error_line: str) -> R
 
 
 def _changed_program(failed: Invocation, worked: Invocation, error_line: str) -> Remedy | None:
-    """Return the remedy if the same arguments worked with a related program, such as `uv pip` for `pip`, or None."""
+    """Return the remedy if the same arguments worked with a related program, such as `uv pip` for `pip`, or None.
+
+    The new program is related if the old one is not installed, if the error names the new one, or if both are package
+    managers. A system tool never counts: `ls a` does not replace `tool a`.
+    """
     arguments = failed.words[1:]
     new_program = worked.words[: len(worked.words) - len(arguments)]
     if new_program + arguments != worked.words or not 1 <= len(new_program) <= _MAX_WORDS_OF_PROGRAM:

@@ -22,12 +22,12 @@ class Successes:
         """Return when a command such as `gh pr diff --stat` last worked, with any further arguments, or None."""
         times = [
             self._time_by_line[line]
-            for line in self._lines_with(command)
+            for line in self._trustworthy_lines_with(command)
             if any(_is_run_of(command, invocation.words) for invocation in invocations.in_line(line))
         ]
         return max(times, default=None)
 
-    def _lines_with(self, command: str) -> list[str]:
+    def _trustworthy_lines_with(self, command: str) -> list[str]:
         """Return the successful lines that hold each word of the command, except lines that could hide a failure."""
         words = command.split()
         return [

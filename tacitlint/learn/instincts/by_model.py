@@ -105,7 +105,7 @@ def _summarize(session: ObservedSession) -> list[str]:
 
 
 def _parse_answer(answer: dict[str, Any], sessions_by_number: dict[int, ObservedSession]) -> list[Sighting]:
-    """Return a sighting for each instinct in the answer and each session that the model names for it."""
+    """Return a sighting for each of the answer's first few instincts and each session that the model names for it."""
     sightings = []
     for entry in answer["instincts"][:_MAX_INSTINCTS]:
         for number in entry["sessions"]:

@@ -70,7 +70,7 @@ def _raise_by(confidence: float, steps: int) -> float:
 def _confirm(instinct: Instinct, day: str, evidence: str) -> Instinct:
     """Return the instinct after one more session has shown it. The first session ever adds no confidence.
 
-    An instinct that has decayed is revived: it is no longer deprecated, and has at least START_CONFIDENCE.
+    The result has at least START_CONFIDENCE. It stays deprecated only if a person, and not decay, deprecated it.
     """
     is_first_session = not instinct.observed_at
     confidence = _raise_by(instinct.confidence, steps=0 if is_first_session else 1)

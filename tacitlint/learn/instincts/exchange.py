@@ -56,7 +56,7 @@ def is_pattern_only(instinct: Instinct) -> bool:
 
 
 def export(instincts: Sequence[Instinct]) -> str:
-    """Return the text of a file that holds the instincts, without their evidence."""
+    """Return the text of a file that holds only the id, trigger, action, confidence and domain of each instinct."""
     return "\n".join(_render_record(instinct) for instinct in instincts)
 
 
@@ -98,7 +98,10 @@ def read(path: str) -> Contents:
 
 
 def _files_at(path: str) -> list[str]:
-    """Return the markdown and YAML files anywhere below a folder, or just `path` if it is not a folder."""
+    """Return the markdown and YAML files anywhere below a folder, or just `path` if it is not a folder.
+
+    Below the folder, files and folders whose name starts with a dot are skipped.
+    """
     if not os.path.isdir(path):
         return [path]
     descendants = glob.glob(f"{glob.escape(path)}/**", recursive=True)

@@ -16,7 +16,7 @@ class Sections(NamedTuple):
 
 
 def split(body: str) -> Sections:
-    """Return the parts of a body. With no "Action" section, the action is all that is not evidence."""
+    """Return the parts of a body. If "Action" is missing or empty, the action is all that is not evidence."""
     evidence, body = _take_section(body, "Evidence")
     action, rest = _take_section(body, "Action")
     if not action.strip():

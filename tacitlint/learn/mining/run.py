@@ -55,7 +55,8 @@ def mine(
     """Update the project's instincts and candidates. A second run with the same input changes nothing.
 
     Besides the sessions and the notes, it mines the latest `commits` commits and the given review comments.
-    Without `may_write` the evidence is kept, but no candidate is written into the working tree.
+    Without `may_write` the evidence is kept, but no candidate is written into the working tree, and the confident
+    instincts are written out as rules only if the project has opted in.
     """
     with lock(project):
         tally = Tally(project)
@@ -124,7 +125,7 @@ def _mine_history(project: Project, tally: Tally, commits: int) -> list[str]:
 def _read_batch(project: Project, cursor: Cursor) -> tuple[sessions.Batch, int]:
     """Return the sessions to mine and the number of calls that were read, and move `cursor` past those calls.
 
-    The batch has no sessions if the journal has not changed since the last run.
+    If the journal has not changed since the last run, the batch has no sessions, but the calls are still counted.
     """
     live_size = files.size(journal.live_path(project))
     batch = sessions.read(project, cursor.archive_offsets)  # the recent sessions, and any not yet mined

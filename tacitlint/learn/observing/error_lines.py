@@ -10,6 +10,7 @@ _MARKUP = re.compile(r"\AExit code \d+\n?|</?tool_use_error>")  # what the agent
 _MAX_LINE_LENGTH = 300
 _MAX_LINES_FROM_EACH_END = 500
 _MAX_LINES_OF_A_BARE_MESSAGE = 10
+_MAX_LINES_SEARCHED_FOR_HIDDEN_ERROR = 10
 _SPACE_AND_FRAME = " \t│"  # some programs draw a box round an error
 _TRACEBACK = "Traceback (most recent call last)"
 
@@ -81,10 +82,14 @@ _NOT_LOGGED_IN = re.compile(
 
 
 def lines_of(output: str) -> list[str]:
-    """Return the lines of an output, without colours. A long line is cut, and so is the middle of a long output."""
+    """Return the lines of an output, without colours and without the markup that the agent puts around it.
+
+    A long line is cut, and so is the middle of a long output.
+    """
     lines = _MARKUP.sub("", output).splitlines()
     if len(lines) > 2 * _MAX_LINES_FROM_EACH_END:
         lines = lines[:_MAX_LINES_FROM_EACH_END] + lines[-_MAX_LINES_FROM_EACH_END:]
+    # The first cut bounds the regex's work, and leaves room for the colour codes, which are then removed.
     return [_COLOUR.sub("", line[: 2 * _MAX_LINE_LENGTH])[:_MAX_LINE_LENGTH].rstrip() for line in lines]
 
 
@@ -122,7 +127,7 @@ def hidden_error(command: str, output: str) -> str:
     program, flag, subcommand or script whose name is in `command`.
     """
     command_words = re.findall(r"[\w.+:-]+", command)
-    for line in lines_of(output)[:_MAX_LINES_OF_A_BARE_MESSAGE]:
+    for line in lines_of(output)[:_MAX_LINES_SEARCHED_FOR_HIDDEN_ERROR]:
         unknown_name = missing_program(line) or rejected_word(line) or missing_script(line)
         is_in_command = unknown_name and any(is_same_word(unknown_name, word) for word in command_words)
         if is_in_command or is_unmatched_glob(line):

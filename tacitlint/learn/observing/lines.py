@@ -30,10 +30,10 @@ def changed(old_text: str, new_text: str) -> list[LineChange]:
 
 
 def changed_in_hunk(removed: Sequence[str], added: Sequence[str]) -> list[LineChange]:
-    """Pair each removed line with an added line. Return [] if the hunk or any of its lines is too long.
+    """Pair each removed line with an added line. Blank lines are ignored.
 
     If as many lines were added as removed, they are paired in order. Otherwise each removed line gets the
-    most similar added line.
+    most similar added line. Return [] if no line was added, or if the hunk or any of its lines is too long.
     """
     old_lines = [line.strip() for line in removed if line.strip()]
     new_lines = [line.strip() for line in added if line.strip()]

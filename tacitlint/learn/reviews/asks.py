@@ -39,7 +39,10 @@ class Ask(NamedTuple):
 
 
 def in_comment(comment: ReviewComment) -> Iterator[Ask]:
-    """Yield the asks of each sentence in a comment: those for identifiers, or if there are none, those by wording."""
+    """Yield the asks of each sentence in a comment: those for identifiers, or if there are none, those by wording.
+
+    A long comment gives no asks by wording, and nor does a sentence about procedure, such as "Please rebase".
+    """
     for sentence in prose.sentences(comment.prose):
         if asks := _for_identifiers(sentence, comment):
             yield from asks
@@ -48,7 +51,10 @@ def in_comment(comment: ReviewComment) -> Iterator[Ask]:
 
 
 def _for_identifiers(sentence: str, comment: ReviewComment) -> list[Ask]:
-    """Return a "use" ask for each identifier that a sentence wants, and an "avoid" ask for each that it rejects."""
+    """Return a "use" ask for each identifier that a sentence wants, and an "avoid" ask for each that it rejects.
+
+    An identifier that is both wanted and rejected gives no ask.
+    """
     mentioned = identifiers.mentioned(sentence)
     if not mentioned:
         return []
@@ -61,6 +67,7 @@ def _for_identifiers(sentence: str, comment: ReviewComment) -> list[Ask]:
     if len(new_names) <= _MAX_NEW_NAMES:
         wanted |= mentioned & new_names
     wanted -= names_in_code  # the reviewer cannot be asking for a name that the code already has
+    # `identifier` gives "" for code that is too common to compare, such as `None`.
     return [
         *(Ask(f"use {name}", sentence, comment, name) for name in sorted(wanted - rejected) if name),
         *(Ask(f"avoid {name}", sentence, comment, name) for name in sorted(rejected - wanted) if name),

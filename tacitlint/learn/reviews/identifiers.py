@@ -105,7 +105,8 @@ def identifier(code: str) -> str:
     """Return the name by which a piece of code is compared across comments.
 
     `load(path)` gives "load", `src/app.py` gives "app.py", and other code is returned whole. Return "" for a
-    value such as `None` or a very short name such as `i`: two comments that share one need not be related.
+    value such as `None`, a very short name such as `i`, or code with no two letters in a row, such as `404`: two
+    comments that share one need not be related.
     """
     match = _FILE_PATH.fullmatch(code) or _CALL.fullmatch(code)
     name = match["name"] if match else code

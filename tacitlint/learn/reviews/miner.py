@@ -59,7 +59,7 @@ def _comments_of_recurring_fixes(
 
 
 def _lesson_of(group: Group, key: str) -> ProposedLesson:
-    """Return a group's lesson: its most typical sentence, with that comment's suggested code as the example."""
+    """Return a group's lesson: its most typical sentence, with that comment's suggestion, if any, as the example."""
     typical = group.members[0]
     comment = typical.comment
     if not (comment.code and comment.suggestion):

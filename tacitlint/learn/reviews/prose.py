@@ -54,7 +54,10 @@ _FILLER_WORDS = frozenset(_FILLER.split())
 
 
 def clean(body: str) -> str:
-    """Return the reviewer's words on one line, without quotations, links, commit hashes and long code."""
+    """Return the reviewer's words on one line, cut to `_MAX_LENGTH`.
+
+    Quotations, links, HTML markup, commit hashes, long code and a preamble such as "nit:" are removed.
+    """
     text = _QUOTATION.sub("", fields.FENCE.sub(_inline_short_code, body))
     text = _COMMIT_LABEL.sub("", text)
     text = _MARKUP.sub(_text_to_keep, text)
@@ -86,7 +89,7 @@ def _inline_short_code(fence: re.Match[str]) -> str:
     """Return what replaces a fenced block: its code in backticks if that is one short line, and otherwise "".
 
     A short block is kept because it often completes a sentence, as after "Please use". A `suggestion` block is
-    never kept.
+    never kept, and nor is code with a backtick, which would end the inline code.
     """
     code = fence["code"].strip()
     is_short = 0 < len(code) <= _MAX_INLINED_CODE_LENGTH and "\n" not in code

@@ -99,7 +99,7 @@ def _is_list_of_objects(value: Any) -> bool:
 
 
 def _reviewer_comments(entries: list[Json]) -> list[ReviewComment]:
-    """Return the comments that start a thread, except those by a bot or by the pull request's author."""
+    """Return the comments that start a thread, except hidden ones and those by a bot or the pull request's author."""
     all_comments = [comment for entry in entries for comment in _comments_in(entry)]
     if all_comments and not any("body" in comment for comment in all_comments):
         raise TypeError("no comments in it: nothing has a `body`")  # `parse` reports it as the wrong JSON
@@ -146,7 +146,8 @@ def _is_pull_request(entry: Json) -> bool:
 
 def _comments_in(entry: Json) -> list[Json]:
     """Return an entry's comments. Of a thread or a discussion, only the first is taken: the others are replies."""
-    if not _has_comment_list(entry):  # it is itself a comment
+    # With no list, the entry is itself a comment, or else a bare pull request, which has no `body`.
+    if not _has_comment_list(entry):
         return [entry]
     comments = _listed(entry, "comments")
     for review in _listed(entry, "reviews"):
@@ -177,7 +178,7 @@ def _field(entry: Json, *keys: str) -> Any:
 
 
 def _source(entry: Json, first_entry: Json) -> str:
-    """Return the source under which an entry's comments are counted: "pr 12", or else "review <hash>".
+    """Return the source under which an entry's comments are counted: a name such as "pr 12", or "review <hash>".
 
     The hash is for an entry that names no pull request. `first_entry` is the first entry in the JSON text.
     """

@@ -48,6 +48,7 @@ def _read(project: Project) -> list[ReviewComment]:
 
 
 def _read_legacy(project: Project) -> list[ReviewComment]:
+    """Return the comments in the legacy file, except those that surely ask for nothing."""
     path = project.personal_path("evidence", _LEGACY_FILE)
     records = jsonl.read(path, types={"fix": list, "source": str, "detail": str})
     comments = filter(None, map(_from_legacy_record, records))
