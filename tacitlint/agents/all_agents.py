@@ -50,7 +50,7 @@ def sender_of(payload: Payload) -> Agent:
 
 
 def agent_with_settings_file(path: str) -> Agent | None:
-    """Return the agent that reads its hooks from this file of a project, or None if no agent does."""
+    """Return the first agent whose `settings_files` has `path`, which is relative to a project's root, or None."""
     # Every edit asks this, so the table is cached to save importing all agents.
     name_by_file = cache.load_or_build("agents' settings files", sources=None, build=_names_by_settings_file)
     return AGENTS[name_by_file[path]] if path in name_by_file else None
@@ -60,7 +60,7 @@ def _names_by_settings_file() -> dict[str, str]:
     name_by_file: dict[str, str] = {}
     for name, agent in AGENTS.items():
         for file in agent.settings_files:
-            name_by_file.setdefault(file, name)
+            name_by_file.setdefault(file, name)  # Copilot lists Claude Code's files too
     return name_by_file
 
 

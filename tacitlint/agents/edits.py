@@ -14,7 +14,7 @@ class EditFails(Exception):
 
 
 class EditUnsure(Exception):
-    """The result depends on a fuzzy match that cannot be reproduced with certainty."""
+    """The result cannot be predicted, as when it depends on a fuzzy match or on an earlier call."""
 
 
 class FileEdit(NamedTuple):
@@ -86,7 +86,10 @@ def _read(path: str) -> bytes | None:
 
 
 def _file_change(path: str, former_path: str, before: bytes | None, after: bytes | None) -> FileChange:
-    """Return a file's change as text. A side that is binary or too large gets a fixed text that says so."""
+    """Return a file's change as text. A side that is binary or too large gets a fixed text that says so.
+
+    CRLF becomes LF only in the new text, so a caller that compares the two must convert the old text too.
+    """
     old_text = None if before is None else files.source_text(before)
     new_text = None if after is None else files.source_text(after.replace(b"\r\n", b"\n"))
     return FileChange(path, former_path, old_text, new_text)

@@ -9,7 +9,7 @@ from tacitlint.learn.observing.tool_call import ToolCall
 class Origin(NamedTuple):
     """Where an event comes from."""
 
-    event_name: str  # the agent's name for the event, for the error log
+    event_name: str  # the agent's name for the event; the shape of the reply depends on it
     session_id: str
     subagent_id: str  # "" for the main agent
     cwd: str  # for a shell command, the folder in which it runs

@@ -13,7 +13,10 @@ _PLUGIN_COMMAND = 'sh "$CLAUDE_PLUGIN_ROOT/hooks/launch.sh"'
 
 
 def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
-    """Report the settings that switch hooks off, and whether our hooks are installed and refuse a bad Write."""
+    """Report the settings that switch hooks off, and whether our hooks are installed and refuse a bad Write.
+
+    Warn if they are installed only in the file that a launch from a subfolder skips.
+    """
     for file, file_settings in settings.read_all(project).items():
         if file_settings.get("disableAllHooks"):
             remedy = f"remove `disableAllHooks` from {file}"

@@ -30,7 +30,7 @@ def rewrite(tool: str, tool_input: Payload, before: bytes | None) -> bytes | Non
 
 
 def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
-    """Return a file's text after a call, or None if Claude Code will reject the call."""
+    """Return a file's text after a call, or None if Claude Code will reject it. After an Edit, CRLF is LF."""
     if tool == "Write":
         return str(tool_input["content"])
     if tool == "NotebookEdit":

@@ -78,7 +78,7 @@ def read_all(project: Project) -> dict[str, JsonObject]:
 
 
 def has_working_hooks(project: Project, file: HookFile) -> bool:
-    """Return whether a file has our hooks, of any release, for every tool that the agent can use on this machine."""
+    """Return whether a file has our hooks, current or of 0.1.0, for all tools that the agent can use here."""
     working_hook_lists = [file.hooks, _hooks(_released_hook_command)]
     # The hooks of 0.1.0 did not cover the PowerShell tool. That matters only where PowerShell is installed.
     if not (programs.find("pwsh") or programs.find("powershell")):

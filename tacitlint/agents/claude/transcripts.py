@@ -83,7 +83,7 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
 
 
 def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
-    """Yield, in order, what the user typed in the project and what the agent said and did."""
+    """Yield, in order, what the user typed in the project, and what the agent said and did in any folder."""
     calls_by_id: dict[str, ToolCall] = {}  # a user's refusal names its call only by id
     for line in jsonl.read(path):
         try:

@@ -40,7 +40,7 @@ def lookup(config: object, *keys: str) -> object:
 
 
 def add_server(project: Project, plan: Plan) -> None:
-    """Plan to add our server, or to update it. An entry that the user wrote under our name stays."""
+    """Plan to add or update our server, if it can run here. An entry that the user wrote under our name stays."""
     if not mcp_server.can_install(plan):
         return
     path = project.path(CONFIG_FILE)

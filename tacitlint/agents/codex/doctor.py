@@ -58,7 +58,7 @@ def _send_bad_patch(probe: Probe) -> Diagnosis:
 
 
 def _reasons_to_ignore_hooks_file(project: Project) -> Iterator[Diagnosis]:
-    """Report what keeps Codex from loading `hooks.json` at all."""
+    """Report what keeps Codex from loading the main checkout's `hooks.json`, which is assumed to exist."""
     if not os.path.isdir(os.path.join(project.root, folders.FOLDER)):
         text = f"Codex runs no hooks in a linked worktree that has no folder {folders.FOLDER}."
         yield Diagnosis(Status.FAILED, text, "tacitlint init --agent codex")

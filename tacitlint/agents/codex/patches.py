@@ -169,7 +169,10 @@ def _without_final_empty_line(hunk: patch.Hunk) -> patch.Hunk:
 
 
 def _find(lines: list[str], wanted: list[str], start: int, must_end_file: bool = False) -> int:
-    """Return the first index from `start` on at which `wanted` matches. Raise EditFails if there is no match."""
+    """Return the index from `start` on at which `wanted` matches. Raise EditFails if there is no match.
+
+    The strictest of `_COMPARED_FORMS` that matches anywhere is used, and its first match wins.
+    """
     if not wanted:
         return start
     if must_end_file:

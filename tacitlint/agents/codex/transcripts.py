@@ -150,7 +150,10 @@ def _read_patch_calls(item: Payload, session_id: str, error: str | None) -> list
 
 
 def _with_change(call: ToolCall, change: Payload) -> ToolCall:
-    """Return `call` with the content of an added file, or with the old and new lines of an updated file's diff."""
+    """Return `call` with the content of an added file, or with the old and new lines of an updated file's diff.
+
+    An added file counts as a `WHOLE_FILE_WRITE`, and a moved file gets its new path.
+    """
     if change["type"] == "add":
         return call._replace(tool=WHOLE_FILE_WRITE, new_text=change["content"])
     diff = change["unified_diff"].split("\n")

@@ -13,7 +13,7 @@ from tacitlint.install.probe import BAD_TEXT, Probe
 
 
 def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
-    """Report whether our hooks are installed and work, and each thing that makes Copilot skip them."""
+    """Report whether our hooks are installed and work, and each thing that makes Copilot skip them or our server."""
     if not HOOKS.is_current(project):
         yield HOOKS.out_of_date()
         return

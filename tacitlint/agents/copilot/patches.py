@@ -22,7 +22,10 @@ class _Replacement(NamedTuple):
 
 
 def rewrite(part: FilePatch, before: bytes | None) -> bytes | None:
-    """Return a file's bytes after its part of a patch, or None if the patch deletes the file."""
+    """Return a file's bytes after its part of a patch, or None if the patch deletes the file.
+
+    Raise EditUnsure if a file to add exists, if any other file is missing, or if a hunk's result is unknown.
+    """
     if part.action == "add":
         if before is not None:
             raise EditUnsure
@@ -32,10 +35,10 @@ def rewrite(part: FilePatch, before: bytes | None) -> bytes | None:
 
 
 def _update(text: str, hunks: list[Hunk]) -> str:
-    """Return a file's text with the hunks applied."""
+    """Return a file's text with the hunks applied. Raise EditUnsure if there are none, or one is empty."""
     if not hunks or not all(hunk.lines for hunk in hunks):
         raise EditUnsure
-    if "\r" in text and "\n" not in text:
+    if "\r" in text and "\n" not in text:  # a lone CR ends a line only in a file that has no LF
         ending, lines = "\r", text.split("\r")
     else:
         ending, lines = line_ending(text), split_lines(text)
@@ -108,7 +111,8 @@ def _find_anchor(trimmed: list[str], anchor: str, cursor: int) -> int:
 def _find_hunk(trimmed: list[str], hunk: Hunk, cursor: int) -> _Replacement:
     """Return the replacement at the hunk's first match from line `cursor` on.
 
-    Spaces around a line are ignored, so a loose match wins over an exact one further down.
+    Spaces around a line are ignored, so a loose match wins over an exact one further down. A hunk that is marked
+    `*** End of File` matches only there. Raise EditUnsure if there is no match.
     """
     old, new = hunk.old_lines(), hunk.new_lines()
     attempts = [(old, new)]
@@ -171,4 +175,5 @@ def _swap_indent(line: str, file_indents: dict[str, str]) -> str:
 
 
 def _trim(line: str) -> str:
+    """Return a line without the white space around it, and without the BOM that a file's first line may have."""
     return line.removeprefix(BOM).strip()

@@ -83,8 +83,8 @@ def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
 
 
 def end_times(path: str) -> dict[str, float]:
-    """Return the time at which each call of a transcript ended or was refused, by the call's id."""
-    # The hook gets no ids from the CLI, so it makes an id from the call's input. These ids must match.
+    """Return the time at which each call of a transcript ended or was refused, by the hook's id for it."""
+    # The hook gets no ids from the CLI, so it knows a call by its input.
     return {call_log.call_id("", ended.use.input): ended.time for ended in _ended_uses(path)}
 
 

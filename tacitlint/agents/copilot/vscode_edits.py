@@ -22,7 +22,7 @@ def create(content: str, before: bytes | None) -> bytes:
 
 
 def replace(replacements: list[Payload], before: bytes | None) -> bytes:
-    """Return a file's bytes after the replacements of one call.
+    """Return a file's bytes after the replacements of one call. A missing file counts as empty.
 
     Each `oldString` is looked for in the original text. Raise EditUnsure unless each occurs exactly once, and
     no two overlap.

@@ -20,12 +20,12 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
 def _send_bad_write(probe: Probe) -> Diagnosis:
     """Send our hook a Write that breaks a check, and report whether the hook refused it."""
     # The subject of the sentence that the user is shown. It also serves as a session id for this hook alone.
-    gate = "Cursor's hook, which runs only in a workspace that you trust,"
+    hook_name = "Cursor's hook, which runs only in a workspace that you trust,"
     payload = {
         "hook_event_name": "preToolUse",
-        "conversation_id": gate,
+        "conversation_id": hook_name,
         "workspace_roots": [probe.root],
         "tool_name": "Write",
         "tool_input": {"file_path": probe.new_file, "content": BAD_TEXT},
     }
-    return probe.send_payload(gate, ANSWER.as_one_call(), payload)
+    return probe.send_payload(hook_name, ANSWER.as_one_call(), payload)

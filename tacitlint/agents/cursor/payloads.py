@@ -15,6 +15,7 @@ _MCP_PREFIX = "MCP:"
 
 
 def read_origin(payload: Payload) -> events.Origin:
+    """Return a payload's origin. For a shell command, its `cwd` is the folder in which the command runs."""
     workspaces = payload.get("workspace_roots") or [os.getcwd()]
     cwd = roots.native_path(payload.get("cwd") or workspaces[0])  # `cwd` is usually empty or absent
     if payload.get("tool_name") == "Shell":
@@ -94,10 +95,10 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
 
 
 def _with_failure(call: ToolCall, payload: Payload) -> ToolCall:
-    """Return a failed call with its error. Unless the agent made a mistake, the outcome counts as unknown."""
+    """Return a failed call with its error. The outcome of an interrupted call or of a Read counts as unknown."""
     # Cursor reads a file before it writes it, so a failed read may only mean that the file is new.
-    is_mistake = not payload.get("is_interrupt") and call.tool != "Read"
-    return call._replace(error=str(payload.get("error_message") or ""), is_outcome_known=is_mistake)
+    is_real_failure = not payload.get("is_interrupt") and call.tool != "Read"
+    return call._replace(error=str(payload.get("error_message") or ""), is_outcome_known=is_real_failure)
 
 
 def _with_command_result(call: ToolCall, result: Payload) -> ToolCall:

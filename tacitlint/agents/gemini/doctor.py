@@ -52,14 +52,14 @@ def _diagnose_trust(project: Project, settings_by_file: dict[str, JsonText]) -> 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:
     """Send our hook a write that breaks a check, and report whether the hook refused it."""
-    gate = "Gemini CLI's hook"  # the name that the user is shown, and a session id for this hook alone
+    hook_name = "Gemini CLI's hook"  # shown to the user, and a session id for this hook alone
     payload = {
         "hook_event_name": "BeforeTool",
-        "session_id": gate,
+        "session_id": hook_name,
         "tool_name": tool_calls.WRITE,
         "tool_input": {"file_path": probe.new_file, "content": BAD_TEXT},
     }
-    return probe.send_payload(gate, hook_command("BeforeTool"), payload)
+    return probe.send_payload(hook_name, hook_command("BeforeTool"), payload)
 
 
 def _settings_files(project: Project) -> list[str]:

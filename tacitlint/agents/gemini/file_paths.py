@@ -21,6 +21,7 @@ def candidates_for_replace(cwd: str, typed_path: str) -> list[str]:
 
     If a relative path names no file, Gemini CLI searches for a file whose path ends with it, so `a.py` may mean
     `src/a.py`. That search stops after some folders, so any one of several matches may be the file that it edits.
+    We search only a git project that has opted in. Elsewhere, or with no match, the path is taken as typed.
     """
     path = resolve(cwd, typed_path)
     if os.path.isabs(typed_path) or os.path.exists(path):

@@ -15,6 +15,7 @@ from tacitlint.learn.observing.tool_call import ToolCall
 
 
 def read_origin(payload: Payload) -> events.Origin:
+    """Return a payload's origin. For a shell command, its `cwd` is the folder in which the command runs."""
     cwd = payload.get("cwd") or os.getcwd()
     if payload.get("tool_name") == SHELL and (folder := payload["tool_input"].get("dir_path")):
         cwd = os.path.normpath(os.path.join(cwd, folder))
@@ -65,7 +66,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return None
     if looks_like_edit(tool, tool_input):
         return events.UnknownEdit(tool)
-    if tool.startswith("mcp_"):
+    if tool.startswith("mcp_"):  # any of these may change files
         return events.UnknownEdit(tool, is_likely=False)
     return None
 

@@ -99,7 +99,7 @@ def _call_and_refusal(entry: Payload, session_id: str, cwd: str) -> Iterator[Con
 
 
 def end_times(path: str) -> dict[str, float]:
-    """Return, by id, the time at which each call of a session ended, was refused or was interrupted."""
+    """Return when each call of a session ended, was refused or was interrupted, by the hook's id for it."""
     records = _records(path, _launch_folder(path))
     # The hook gets no ids from Gemini CLI, so it knows a call by its input.
     return {call_log.call_id(None, record.tool_input): record.end_time for record in records}

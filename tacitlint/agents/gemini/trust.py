@@ -8,7 +8,11 @@ from tacitlint.install import json_file
 
 
 def is_trusted(folder: str, is_trust_required: bool) -> bool | None:
-    """Return whether Gemini CLI trusts a folder, or None if the user has not decided yet."""
+    """Return whether Gemini CLI trusts a folder, or None if the user has not decided yet.
+
+    The environment decides first. Then every folder is trusted if no trust is required. Otherwise the rule in
+    `trustedFolders.json` with the longest path decides, among those that cover the folder.
+    """
     trust_variable = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
     if trust_variable == "false" or os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
         return False
