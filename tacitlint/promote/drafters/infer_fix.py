@@ -67,7 +67,10 @@ class _Rename(NamedTuple):
 
     @property
     def is_of_type(self) -> bool:
-        """True if the old name looks like a type, as in `List` to `list`: it is capitalised and not called."""
+        """True if the rename looks like that of a type, as from `List` to `list`.
+
+        The old name is capitalised, the new one has no receiver, and neither is called.
+        """
         if self.old.is_called or self.new.is_called or self.new.receiver:
             return False
         return self.old.last[0].isupper()
@@ -103,7 +106,10 @@ def for_proposal(proposal: Proposal) -> str | None:
 
 
 def gives_good_examples(proposal: Proposal) -> bool:
-    """True if the proposal's fix turns the bad example of each correction into the good one."""
+    """True if the proposal's fix turns the bad example of each correction into the good one.
+
+    The corrections are a mined check's examples, and the lesson's fenced pair. With none, the answer is True.
+    """
     corrections = _mined_corrections(proposal) if proposal.draft.origin == mined_block.ORIGIN else []
     if pair := pairs.find(proposal.lesson.text):  # a bad and a good example in code fences
         corrections.append((pair.bad, pair.good))
@@ -159,8 +165,8 @@ def _mined_fix(proposal: Proposal) -> str | None:
         return None
     rename = _Rename(old, new)
     # If the name is not called, the code around it may have had to change with it.
-    is_called = bad.startswith(f"{old.receiver}.{old.last}(")
-    if rename.affix is None or not is_called:
+    starts_with_call = bad.startswith(f"{old.receiver}.{old.last}(")
+    if rename.affix is None or not starts_with_call:
         return None
     if "python" in table:
         return _python_fix(table["python"], rename)
@@ -242,7 +248,10 @@ def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
 
 
 def _python_fix(table: Table, rename: _Rename) -> str | None:
-    """Return the `fix` for a `[python]` check, or None. The new name must be in the same module as the old."""
+    """Return the `fix` for a `[python]` check that bans a single name, or else None.
+
+    The new name must be written with a receiver, and that receiver must be the old name's module.
+    """
     banned_names = table.get("call", []) + table.get("name", [])
     is_about_keyword = "require_keyword" in table or "forbid_keyword" in table  # no rename fixes that
     if len(banned_names) != 1 or is_about_keyword:
@@ -315,7 +324,8 @@ def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -
     before, after = bad_file[:start], bad_file[end:]
     if not good_file.startswith(before) or not good_file.endswith(after):  # they differ outside the match too
         return None
-    if _free_names(good_file, grammar) - _free_names(bad_file, grammar):  # a new name may need an import
+    # A new name may need an import.
+    if _non_member_names(good_file, grammar) - _non_member_names(bad_file, grammar):
         return None
     metavariables = patterns.METAVARIABLE.findall(str(config["rule"]))  # the rule holds just the one pattern
     captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in metavariables}
@@ -337,7 +347,7 @@ def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
     return code
 
 
-def _free_names(code: str, grammar: str) -> set[str]:
+def _non_member_names(code: str, grammar: str) -> set[str]:
     """Return the identifiers in `code`, except those that follow a dot."""
     names = set()
     for identifier in filter(nodes.is_identifier, trees.walk(trees.parse(code, grammar))):

@@ -130,7 +130,7 @@ class LessonContext:
 
     @property
     def may_be_python(self) -> bool:
-        """True unless the lesson names only other languages, or the project is in JavaScript or TypeScript.
+        """True if the lesson names Python, or if it names no language and its files are not mainly JS or TS.
 
         JavaScript has modules with the same names as Python's, such as `os`.
         """

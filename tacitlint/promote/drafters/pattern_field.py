@@ -60,7 +60,11 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 
 def _severity_keys(lesson: Lesson) -> Table:
-    """Return the keys that make the check a warning, or {} if the check may block."""
+    """Return the keys that make the check a warning, or {} if the check may block.
+
+    It may block if the lesson has a bad and a good example, and its "Severity" field is absent or says
+    something like "error".
+    """
     if fields.value_of(lesson.text, "severity").lower() not in _BLOCKING_SEVERITIES:
         return {"severity": "warning"}
     if pairs.find(lesson.text) is None:
@@ -111,9 +115,9 @@ def _ast_grep_table(pattern: str, paths: list[str], repository: Repository) -> T
 
 
 def _grammars_in_scope(paths: list[str], repository: Repository) -> list[str]:
-    """Return the programming languages that the globs in `paths` name, as `*.py` names Python.
+    """Return the grammars of the programming languages that the globs in `paths` name, as `*.py` names Python.
 
-    If the globs name none, return the most common language of the files that they cover; [] if they cover no code.
+    If the globs name none, return the most common grammar of the files that they cover; [] if they cover no code.
     """
     grammars = [_grammar(scope.example_path(glob)) for glob in scope.included(paths)]
     named = [grammar for grammar in dict.fromkeys(grammars) if grammar in PROGRAMMING_GRAMMARS]
@@ -173,7 +177,7 @@ def _example_name(table: Table) -> str:
 
 
 def _parses(code: str, path: str) -> bool:
-    """True if the code parses in the language of `path`, or if there is no grammar to tell."""
+    """True if the code parses in the language of `path`, or if that language has no built-in grammar."""
     grammar = _grammar(path)
     if grammar is None or grammar not in languages.BUILT_IN:
         return True

@@ -56,7 +56,7 @@ def _example_is_code(check: Check, bad: Example) -> bool:
 
 
 def _is_code(source: Source) -> bool:
-    """True if the text parses, or is in a language that there is no grammar for."""
+    """True if the text parses, or if its language has no built-in grammar."""
     if source.grammar is None or source.grammar not in languages.BUILT_IN:
         return True
     return trees.is_code(source.text, source.grammar)

@@ -123,7 +123,8 @@ def _good_example(
 def _near_miss(pattern: re.Pattern[str], bad: str) -> str | None:
     """Return `bad` changed just enough that the pattern no longer matches, or None if that fails.
 
-    It tries deleting one character of the match, and then replacing the whole match with "x".
+    It tries deleting one character of the match, and then replacing the whole match with "x". A blank result
+    does not count.
     """
     match = pattern.search(bad)
     start, end = match.span() if match else (0, 0)

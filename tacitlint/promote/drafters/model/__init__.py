@@ -1,1 +1,4 @@
-"""Drafts by a model. `drafter` runs the steps: `triage`, `drafting`, `probing` and `judging`."""
+"""Drafts by a model.
+
+`drafter` runs the steps: `triage`, `searching`, `drafting`, `probing`, `judging` and `reminding`.
+"""

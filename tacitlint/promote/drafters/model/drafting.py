@@ -152,8 +152,9 @@ def _limit_severity(table: Table, requirement: Requirement) -> None:
     """Replace the severity that the model wrote in `table` with one that it may have.
 
     A reminder always gets "reminder". A model may lower any other check to "warning" or "ask", but may not
-    raise it above its kind's default, or switch it off. A check gets "ask" at most if the user may permit what
-    it forbids (`Category.ASK`). If nothing lowers the check, the key is left out, so that the default holds.
+    raise it above its kind's default, or switch it off. If it writes "reminder", the check gets "warning". A check
+    gets "ask" at most if the user may permit what it forbids (`Category.ASK`). If none of this applies, the key is
+    left out, so that the default holds.
     """
     drafted = table.pop("severity", None)
     # The table is not validated yet, so it may have no kind, or several.
@@ -161,6 +162,7 @@ def _limit_severity(table: Table, requirement: Requirement) -> None:
     if requirement.category is Category.REMINDER:
         table["severity"] = Severity.REMINDER.value
     elif drafted in (Severity.WARNING, Severity.REMINDER) or Severity.WARNING in kind_defaults:
+        # This comes before "ask", which would raise a kind that only warns.
         table["severity"] = Severity.WARNING.value
     elif drafted == Severity.ASK or requirement.category is Category.ASK:
         table["severity"] = Severity.ASK.value

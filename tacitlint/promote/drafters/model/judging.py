@@ -101,7 +101,11 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
 def _record_doubt_or_pass(
     proposal: Proposal, matches: Sequence[Match], rulings: Mapping[Match, Ruling]
 ) -> None:
-    """Add a doubt to a proposal if the judge has not confirmed enough of its matches, or else a pass."""
+    """Add a doubt or a pass to a proposal that has no flaw.
+
+    It gets a doubt if several stopped commits lack the judge's confirmation, or if it has matches and none was
+    judged. Elsewhere, a verdict of "unclear" does not count against it.
+    """
     # A check may misread its rule if it would have stopped several commits made after the rule was written.
     # The judge must then have read a match from those commits, and called every such match a breach.
     stopped = len(proposal.replay.stopped_since_rule)

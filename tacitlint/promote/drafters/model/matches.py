@@ -25,7 +25,7 @@ _FROM_SCRIPTS = 6
 
 _LINES_BEFORE, _LINES_AFTER = 4, 2
 _MAX_LINE = 130
-_MAX_COMMAND = 260
+_MAX_COMMAND_OR_MESSAGE = 260
 _MAX_LINE_MASKED = 2000  # how much of a line is searched for secrets, before it is cut to `_MAX_LINE`
 _MAX_PATHS = 8
 _MAX_COMMANDS_TRIED = 200
@@ -111,7 +111,7 @@ class MatchFinder:
             excerpt = f"> {finding.line_text[:_MAX_LINE_MASKED]}\n{finding.detail}"
             return Match(
                 f"the message of commit {short_id(commit.id)}",
-                redact.redact(excerpt)[:_MAX_COMMAND],
+                redact.redact(excerpt)[:_MAX_COMMAND_OR_MESSAGE],
                 is_since_rule,
             )
         place = f"{finding.path}:{finding.line} in commit {short_id(commit.id)}"
@@ -143,14 +143,15 @@ class MatchFinder:
         matches = []
         for command in list(places)[:_MAX_COMMANDS_TRIED]:
             if Engine().judge_command(CheckSet([check]), command).findings:
-                matches.append(Match(places[command], f"> {redact.redact(command)[:_MAX_COMMAND]}"))
+                shown = redact.redact(command)[:_MAX_COMMAND_OR_MESSAGE]
+                matches.append(Match(places[command], f"> {shown}"))
             if len(matches) == _FROM_SCRIPTS:
                 break
         return matches
 
     @cached_property
     def _script_lines(self) -> list[_ScriptLine]:
-        """Each line of the CI files and scripts that may be a command."""
+        """Each non-blank line of the CI files and scripts, read as a command. Continued lines count as one."""
         script_lines = []
         for path in sampling.most_varied_first(self._repository.covered_by(_SCRIPTS)):
             number = 1

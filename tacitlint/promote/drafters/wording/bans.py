@@ -14,8 +14,9 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
     """Return the check for a ban on files, imports, commands or code.
 
-    The clause's verb ("commit", "import", "run") tells which of these is banned. If the verb does not, guess from
-    how the banned code spans are spelt. Raises Decline if it is unclear what is banned, as in "No `tsconfig.json`".
+    The clause's verb tells which of these is banned: "import", "run", or "commit" before paths. Otherwise guess from
+    how the banned code spans are spelt. Raises Decline if it is unclear what is banned, as in "No `tsconfig.json`",
+    or if a span is both banned and recommended.
     """
     bad = clause.bad
     # A place (a file, a folder or a glob) cannot serve as an example of good code.

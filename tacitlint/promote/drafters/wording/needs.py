@@ -26,8 +26,9 @@ _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 def required_argument(clause: Clause, context: LessonContext) -> Table:
     """Return a check that a command has a flag, a JSX tag has an attribute, or a call has a keyword argument.
 
-    Examples are "`uv run` needs `--frozen`", "`<img>` needs `alt`" and "`requests.get` needs `timeout`". Raises
-    Decline if there are several requirements, or if the clause looks like none of these three cases.
+    Examples are "`uv run` needs `--frozen`", "`<img>` needs `alt`" and "`requests.get` needs `timeout`". With
+    the verb "run", a command may need any argument, and not only a flag. Raises Decline if there are several
+    requirements, or if the clause looks like none of these three cases.
     """
     if len(clause.requirements) > 1:
         raise Decline("it names several companions, and not whether one is enough")
@@ -85,7 +86,7 @@ def _keyword_table(subjects: list[str], requirement: str, context: LessonContext
 
 
 def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
-    """Return a check for JSX elements that lack an attribute, or None if the spans do not look like JSX.
+    """Return a check for JSX elements that lack an attribute; None unless there is one subject, and it is JSX.
 
     The subject picks the elements by their tag, as `<img>` does, or by another attribute, as
     `target="_blank"` does.
