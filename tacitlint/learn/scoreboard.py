@@ -69,6 +69,7 @@ class CheckScore:
 
     @property
     def is_often_waived(self) -> bool:
+        """True for a blocking check with enough waived cases to judge by, and more than the tolerated share."""
         if not self.severity.blocks or self.waived_cases < _MIN_WAIVED_CASES:
             return False
         return self.waived_cases > self.cases * _TOLERATED_WAIVER_RATE

@@ -35,6 +35,7 @@ def for_rule(text: str, titles: Sequence[str]) -> list[LibraryCheck]:
     """Return the checks that are near a rule.
 
     `titles` are the headings above the rule and any line that introduces its list, such as "Never:", outermost first.
+    A negative title rejects every phrase in `forbids`, but does not negate one in `demands`.
     """
     prose = fields.one_line(fields.FENCE.sub("", text)).replace("’", "'")
     nearest_titles = titles[-2:]  # a title further up may be about other rules

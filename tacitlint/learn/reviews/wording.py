@@ -84,7 +84,8 @@ def requests_in(sentence: str, is_whole_comment: bool) -> Iterator[Wording]:
     """Yield the wording of each short request in a sentence.
 
     A clause normally needs a word such as "please" or "should" to count. But if the whole review comment is one
-    clause, such as "Trailing whitespace", it is taken for a complaint, which counts as a request too.
+    clause, such as "Trailing whitespace", it is taken for a complaint, which counts as a request too, unless it is
+    a question, a thought, praise or an answer.
     """
     clauses = _CLAUSE_BREAK.split(_REASON_OR_ASIDE.sub("", sentence))
     is_complaint = is_whole_comment and len(clauses) == 1 and not _NO_COMPLAINT.search(sentence)
@@ -94,12 +95,15 @@ def requests_in(sentence: str, is_whole_comment: bool) -> Iterator[Wording]:
 
 
 def is_request(text: str) -> bool:
-    """True if the text is worded as a request, as with "please", "should" or an imperative."""
+    """True if the text is worded as a request, as with "please", "should" or an imperative.
+
+    A doubt such as "Do we need this?" is not a request, though it has such a word.
+    """
     return bool(_REQUEST.search(text)) and not _DOUBT.search(text)
 
 
 def terms(text: str) -> set[str]:
-    """Return the identifiers of a text, and the stems of its words, except filler such as "please" or "remove"."""
+    """Return the identifiers of a text, and the stems of its words, except numbers and filler such as "please"."""
     keywords = words.keywords(identifiers.without_code(text)) - _IGNORED_WORDS
     stems = {_ENDING.sub("", word)[:_STEM_LENGTH] for word in keywords if not word.isdigit()}
     return stems | identifiers.mentioned(text)

@@ -39,10 +39,10 @@ def plan(checks: CheckSet, verdict: Verdict, read_text: Callable[[str], str], sk
         for finding in findings
         if not finding.edit
     ]
-    fixable_paths = list(dict.fromkeys(finding.path for finding in findings))
+    paths_with_findings = list(dict.fromkeys(finding.path for finding in findings))
     notebook_paths = {finding.path for finding in findings if finding.cell}  # only a notebook has cells
     fixed_files = []
-    for path in progress.track(fixable_paths, total=len(fixable_paths), label="Fixing"):
+    for path in progress.track(paths_with_findings, total=len(paths_with_findings), label="Fixing"):
         if path in notebook_paths:
             refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")
             continue

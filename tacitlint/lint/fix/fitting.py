@@ -88,7 +88,10 @@ def _start_searches(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Repla
 
 
 def _can_be_verified(candidate: Candidate, tree: NodeIndex) -> bool:
-    """Return False if the old code may be misread, by a regex or by the parser. A trial would then prove nothing."""
+    """Return False if a regex or the parser may misread the old code, or if the parser takes it for plain text.
+
+    A trial would then prove nothing.
+    """
     site, replacement = candidate.site, candidate.replacement
     if site is None:  # there is no shape to keep, so a trial only has to find syntax errors
         return True
@@ -136,7 +139,7 @@ def _advance_failed(searches: list["_Search"], damage: dict[Candidate, Damage]) 
 def _failing_apart(
     tree: NodeIndex, suspects: list[Candidate], trial_class: type[Trial]
 ) -> dict[Candidate, Damage]:
-    """Return the damage of each suspect that still fails when its neighbours' edits are not made."""
+    """Return the damage of each suspect that still fails when the suspects next to it are left unedited."""
     damage: dict[Candidate, Damage] = {}
     for first in range(min(_RETRY_GROUPS, len(suspects))):
         # Suspects that are next to each other go into different groups.
@@ -183,7 +186,7 @@ class _Search:
         return choices
 
     def _can_bracket_all(self) -> bool:
-        """Return whether brackets can go around the whole replacement."""
+        """Return whether brackets can go around the whole site. A deletion leaves nothing to put in them."""
         site, edit = self.candidate.site, self.candidate.replacement.edit
         if site is None or not edit.text.strip():
             return False
@@ -224,6 +227,7 @@ def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[
         if not tree.enclosing(site.span).is_comment:  # a comment can always go, so it needs no test
             probes[_written_twice(site.statement_span, tree)] = replacement
     if probes:
+        # A probe can fail because of its neighbour's edit, so only those that also fail apart count.
         suspects = list(DuplicationTrial(tree, list(probes)).damage())
         for candidate in _failing_apart(tree, suspects, DuplicationTrial):
             del deletions[probes[candidate]]

@@ -164,7 +164,7 @@ def _is_code(node: Node) -> bool:
 
 
 def _is_operation(node: Node) -> bool:
-    """True for `a + b`, `-a` or `a as T`, but not for a name, a member or a call."""
+    """True if a node has a token other than a dot among its children, as `a + b` has, but not `a.b` or `f(a)`."""
     return any(child.is_token and child.text not in (".", "?.") for child in node.children)
 
 
@@ -281,7 +281,10 @@ def _is_bracketed(node: Node) -> bool:
 
 
 def _exposed_operators(node: Node) -> list[str]:
-    """Return the operators and keywords of a node's exposed parts: `+` and `*` for `a * b + f(c - d)`."""
+    """Return the operators and keywords of a node's exposed parts: `+` and `*` for `a * b + f(c - d)`.
+
+    The `?.` of an optional chain does not count.
+    """
     operators = []
     for part in _exposed_nodes(node):
         if part.children and _is_bracketed(part):

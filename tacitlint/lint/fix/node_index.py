@@ -195,7 +195,10 @@ class NodeIndex:
         return {Span(*trees.span(node)) for node in suspects if not self._may_be_empty(node)}
 
     def _may_be_empty(self, node: SgNode) -> bool:
-        """True for a node that is no error though it has no text, such as an empty file or string."""
+        """True for a node that is no error though it has no text, such as an empty file or string.
+
+        In Markdown, YAML and HTML, any named node but an `ERROR` may be empty.
+        """
         if node.kind() == "ERROR" or not node.is_named():
             return False
         return self.grammar in ("markdown", "yaml", "html") or "content" in node.kind() or not node.parent()

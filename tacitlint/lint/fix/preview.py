@@ -45,9 +45,10 @@ def for_replacements(
 ) -> dict[Replacement, Preview]:
     """Return the preview of each of a check's replacements in a file.
 
-    A replacement that needs fitting gets a corrected line only if it touches a line that is new since
-    `text_before`, the file before the change: old findings are not shown. If `text_before` is "", every line is
-    new. In a file beyond the limits above, such replacements get no corrected line either.
+    A replacement needs fitting unless it only renames, or the file has no grammar. One that needs it gets a
+    corrected line only if it touches a line that is new since `text_before`, the file before the change: old
+    findings are not shown. If `text_before` is "", every line is new. Beyond the limits above, or once time
+    runs out, such replacements get no corrected line either.
     """
     previews = {}
     unfitted = []

@@ -14,7 +14,7 @@ from tacitlint.lint.syntax.trees import end_of, span, start_of
 _NOT_POSITIONAL_KINDS = ("keyword_argument", "list_splat", "dictionary_splat")
 TEXT_MODE_KEYWORDS = ("encoding", "errors", "newline")  # in binary mode, each is an error
 _TEXT_MODE = re.compile(r"""(mode *= *)?["'][rwaxt+]+["']""")
-# These methods take a mode or an encoding first, where `open` takes the path.
+# These methods take a mode or an encoding first, where `open` and `io.open` take the path.
 _METHODS_WITHOUT_PATH = re.compile(r"(?<!\bio)\.(open|read_text|decode|encode)$")
 
 
@@ -95,8 +95,8 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None
     """Return the edit that gives a call a keyword argument, such as `timeout=30`.
 
     `keyword` replaces the first argument that has its name or a name in `forbidden`, or else is appended.
-    An empty `keyword` only removes the forbidden argument. Return None if there is nothing to remove, or if
-    `keyword` is one such as `encoding=` and the call may not accept it.
+    An empty `keyword` only removes the forbidden argument. Return None if there is none to remove, if removing it
+    might lose a comment, or if `keyword` is one such as `encoding=` and the call may not accept it.
     """
     argument_list = call.field("arguments")
     if argument_list is None or argument_list.kind() != "argument_list":
@@ -134,7 +134,10 @@ def _keyword_name(keyword: str) -> str:
 
 
 def _append_argument(argument_list: SgNode, text: str) -> Edit:
-    """Return the edit that adds a last argument. It goes on a new line if the previous argument starts a line."""
+    """Return the edit that adds a last argument.
+
+    It goes on a new line if the previous argument starts a line, and the call has no comment.
+    """
     arguments = _arguments(argument_list)
     if not arguments:
         after_bracket = start_of(argument_list) + 1

@@ -17,7 +17,8 @@ def update(text: str, root: SgNode, needed: set[str], replaced_names: set[str]) 
     """Return the text with the `needed` import statements added, and the imports that a fix left unused removed.
 
     `replaced_names` are the names that the fix took out somewhere. The import of such a name is removed if nothing
-    uses the name now, unless the import is under an `if` or a `try`. `root` is the syntax tree of `text`.
+    uses the name now, unless the import is under an `if` or a `try`. No import is removed if that would lose a
+    comment. `root` is the syntax tree of `text`.
     """
     unused = {
         name
@@ -49,7 +50,10 @@ def require_place_for_import(root: SgNode, replaced_names: set[str]) -> None:
 
 
 def _runs_code_among_imports(root: SgNode) -> bool:
-    """Return whether a call such as `sys.path.insert(...)` precedes a top-level import, which may depend on it."""
+    """Return whether a call such as `sys.path.insert(...)` precedes a top-level import, which may depend on it.
+
+    Calls in the definition of a function or a class do not count.
+    """
     has_called = False
     for statement in root.children():
         if statement.kind() in _IMPORT_KINDS and has_called:

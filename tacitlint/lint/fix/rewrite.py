@@ -157,7 +157,10 @@ def _propose(group: list[Check], source: Source) -> _Proposals:
 
 
 def _find_hits(check: Check, source: Source) -> list[Hit]:
-    """Return a check's hits in a file, or [] if the check has no fix. Raise a UserError if the search times out."""
+    """Return a check's hits in a file, or [] if the check has no fix or is for another language.
+
+    Raise a UserError if the search times out.
+    """
     is_in_language = not check.grammars or source.suffix in check.grammars
     if not check.has_fix or not is_in_language or not check.may_match(source.text):
         return []
@@ -221,7 +224,7 @@ def _update_imports(text: str, edits: list[Edit], path: str) -> str:
     """Return edited Python code with the imports that the edits need, and without those they made unused.
 
     Text in another language is returned as it is, since its edits ask for no imports. Raise a UserError if a
-    new import has no safe place.
+    new import has no safe place. An `__init__.py` keeps its unused imports.
     """
     needed_imports = {edit.needs_import for edit in edits if edit.needs_import}
     maybe_unused_names = {edit.maybe_unused_name for edit in edits if edit.maybe_unused_name}

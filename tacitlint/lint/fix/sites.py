@@ -36,8 +36,8 @@ class Site(NamedTuple):
 def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
     """Return a replacement's site in the tree before the fix.
 
-    Return None if the tree's structure need not be compared, as for an insertion or a rename. Such a fix only
-    has to parse.
+    Return None if the tree's structure is not to be compared: for an insertion, a rename, a change of the root, or
+    a text edit in data, markup or broken code. Such a fix only has to parse.
     """
     edit = replacement.edit
     span = Span(edit.start, edit.end).trimmed(tree.text)

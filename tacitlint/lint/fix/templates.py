@@ -47,7 +47,8 @@ def is_capturing(metavariable: str) -> bool:
 def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
     """Return the template with a `;` at its end, for a match that includes its statement's `;`.
 
-    No `;` is added after a block, or if the filled-in template is empty or already ends in `;`.
+    No `;` is added if the template ends in `}`, as a block does, or if the filled-in template is empty or already
+    ends in `;`.
     """
     filled = METAVARIABLE.sub(lambda name: captured(name[0], match, text) or "", "".join(template)).rstrip()
     ends_in_block = template[-1].rstrip().endswith("}")

@@ -19,7 +19,7 @@ def mask_undecoded_bytes(text: str) -> str:
 
 
 def indentation_at(text: str, offset: int) -> str:
-    """Return the white space at the start of the line that holds an offset, in a text with LF line ends."""
+    """Return the white space that starts an offset's line, up to that offset at most. Line ends must be LF."""
     line_start = end = text.rfind("\n", 0, offset) + 1
     while end < offset and text[end].isspace():
         end += 1

@@ -111,7 +111,7 @@ class Trial:
         return [self._candidates[previous if len(gap_before) <= len(gap_after) else following]]
 
     def _candidates_that_python_rejects(self) -> set[Candidate]:
-        """Return the candidates in a statement that Python accepted before, and now rejects."""
+        """Return the candidates, except deletions, in a statement that Python accepted before and now rejects."""
         if self._after.grammar != "python":
             return set()
         before, after = PythonStatements(self._before), PythonStatements(self._after)
@@ -196,6 +196,7 @@ class Trial:
             return False
         elif len(nodes) > len(site.nodes) and self._is_governed(site):
             return False  # the loop or attribute before the site would apply to the first new statement only
+        # Unlike a capture of one node, a replacement may be meant as several items of a list.
         return self._is_whole(span, separators=(";", ","))
 
     def _is_split_expression(self, siblings: list[Node]) -> bool:

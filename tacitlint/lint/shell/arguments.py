@@ -136,7 +136,8 @@ class _FlagWord(NamedTuple):
     """One word that holds flags, such as `--force`, `--depth=1` or `-amFix`."""
 
     flags: list[str]
-    last_flag: str  # the one that a value would belong to
+    # The flag that a value would belong to. That is the whole bundle if none of its flags is known to take one.
+    last_flag: str
     attached_value: str | None
 
 
@@ -208,7 +209,7 @@ def _optional_value_flags(program: str, operands: list[Operand]) -> tuple[str, .
     return _OPTIONAL_VALUE_FLAGS.get(f"{program} {operands[0].text}", ()) if operands else ()
 
 
-def _split_flag_word(word: str, program: str, value_flags: tuple[str, ...]) -> _FlagWord:
+def _split_flag_word(word: str, program: str, flags_that_end_bundle: tuple[str, ...]) -> _FlagWord:
     """Return the flags in a word, and the value that is attached to them, if any.
 
     `--depth=1` gives `--depth` with the value "1". For `git commit`, `-amFix` gives `-a`, and `-m` with the
@@ -221,7 +222,7 @@ def _split_flag_word(word: str, program: str, value_flags: tuple[str, ...]) -> _
         for index_in_word, letter in enumerate(bundle["letters"], start=1):  # the dash is at 0
             flag = f"-{letter}"
             flags.append(flag)
-            if flag in value_flags:
+            if flag in flags_that_end_bundle:
                 rest_of_word = word[index_in_word + 1 :]
                 return _FlagWord(flags, last_flag=flag, attached_value=rest_of_word or None)
     return _FlagWord(flags, last_flag=name, attached_value=value if equals else None)

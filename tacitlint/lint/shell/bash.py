@@ -75,7 +75,8 @@ def parse(text: str) -> Script:
 def _substitution_value(body: Node, is_in_quotes: bool) -> str:
     """Return the value of a `$(...)` whose commands are `body`.
 
-    That is a placeholder for the repository's root, the text that `cat` prints from a here-document, or `UNKNOWN`.
+    That is a placeholder for the repository's root, the text that `cat` prints from a here-document if the
+    `$(...)` is in quotes, or else `UNKNOWN`.
     """
     match body:
         case Steps([Simple(words=["git", "rev-parse", "--show-toplevel"])]):
@@ -142,7 +143,7 @@ class _Parser:
         while self._scanner.take(r"\|&|\|(?!\|)"):
             self._skip_lines()
             stages.append(self._command())
-        if len(stages) > 1:
+        if len(stages) > 1:  # a subshell's `cd` does not outlast it, so a `!` makes no difference here
             return Pipeline([Subshell(stage) for stage in stages])
         # In `! cd a && b`, `b` runs if the `cd` fails, so a negated command may have had no effect.
         return optional(stages[0]) if is_negated else stages[0]
@@ -406,7 +407,7 @@ class _Parser:
         return [self._word(substitutions)]
 
     def _word(self, substitutions: list[Node]) -> str:
-        """Read a word, and return it as the program will get it, with `UNKNOWN` for each expansion."""
+        """Read a word, and return it as the program will get it, with `UNKNOWN` or a placeholder for unknown parts."""
         scanner = self._scanner
         if not scanner.peek(_WORD_START):
             raise scanner.missing("a word")

@@ -128,7 +128,10 @@ def _is_switch_on(name: str, value: str) -> bool:
 
 
 def _full_name(written: str) -> str:
-    """Return a parameter's full name in lower case: `-recurse` for `-Rec`. An unknown name is only lowered."""
+    """Return a parameter's full name in lower case: `-recurse` for `-Rec`. An unknown name is only lowered.
+
+    Of several names with that prefix, the first in the tables wins, so `-f` is `-force` and not `-filter`.
+    """
     prefix = written.lower()
     for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS, "-whatif"):
         if name.startswith(prefix):

@@ -39,7 +39,7 @@ _VARIABLE = r"\$(?:\{[^}]*\}|\w+(?::\w+)?|[$?^])"
 _REDIRECT = r"[1-6*]?>(?P<descriptor>&[12])|[1-6*]?>>?"
 _BLOCK_KEYWORD = rf"(?i:if|elseif|else|foreach|for|while|until|do|try|catch|finally|trap|switch){_WORD_END}"
 _UNSUPPORTED_KEYWORD = r"(?i:class|enum|data|workflow|configuration|begin|process|end)(?=[\s{])"
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": UNKNOWN}
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": UNKNOWN}  # a NUL is the same character as `UNKNOWN`
 # These run the script block that they are given, here and now.
 _BLOCK_RUNNERS = ("foreach-object", "foreach", "%", "where-object", "where", "?", "measure-command")
 
@@ -105,7 +105,7 @@ class _Parser:
             return Steps(header)
         scanner.expect(r"\{", "a `{`")
         body = self._switch_cases() if keyword == "switch" else self.statements("}")
-        always_runs = keyword in ("try", "finally", "do", "function")
+        always_runs = keyword in ("try", "finally", "do", "function")  # a function's body, on every call
         clause = Steps([*header, body if always_runs else optional(body)])
         return Loop(clause) if keyword in ("foreach", "for", "while", "do") else clause
 
@@ -199,7 +199,10 @@ class _Parser:
             self._skip_blanks()
 
     def _redirect(self, command: Simple) -> None:
-        """Read a redirect, and add its file to `command`. `2>&1` and `> $null` have none."""
+        """Read a redirect, and add its file to `command`. `2>&1` and `> $null` have none.
+
+        The file is sure to be a path, so even a quoted backslash is read as `/`.
+        """
         if self._scanner.expect(_REDIRECT, "a redirect")["descriptor"]:
             return
         self._skip_blanks()
