@@ -63,6 +63,8 @@ class _Wording:
         """True if this text contains each code span of `other`, in the same order, in backticks or not."""
         rest = self.summary.lower()
         for span in fields.code_spans(other.summary):
+            if not span:  # a span such as ` ` was stripped to "", which `partition` refuses
+                continue
             code = span if span == "()" else span.lower().removesuffix("()")  # `load()` is the same as `load`
             _, found, rest = rest.partition(code)
             if not found:

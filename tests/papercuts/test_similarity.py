@@ -34,6 +34,8 @@ def test_a_repeat_is_nearly_verbatim_and_has_the_same_facts(other, is_repeat):
         pytest.param("Use `any`, not `all`.", "Use `all`, not `any`.", False, id="code that is a stop word"),
         pytest.param("Lint before you test.", "Lint after you test.", False, id="another order"),
         pytest.param("Never call `load()`.", "never call load", True, id="without backticks"),
+        pytest.param("Never split on ` `.", "Never split on ` `.", True, id="a blank code span"),
+        pytest.param("Never split on ` `.", "Never split on `,`.", False, id="a blank span and a comma"),
     ],
 )
 def test_the_same_words_are_a_repeat_only_with_the_same_code(first, second, is_repeat):
