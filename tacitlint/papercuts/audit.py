@@ -44,7 +44,7 @@ class Audit:
         """
         accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
         yield from self._shared_ids(accepted)
-        auditable = _with_unique_ids(accepted)
+        auditable = _without_repeated_ids(accepted)
         for papercut in auditable:
             yield from self._duplicates(papercut)
             yield from self._wrong_counter(papercut)
@@ -78,7 +78,7 @@ class Audit:
 
     def _read_lessons(self) -> list[Papercut]:
         """Read the store's files again, and return the accepted lessons, except any that repeats an id."""
-        return _with_unique_ids(self.store.accepted())
+        return _without_repeated_ids(self.store.accepted())
 
     def _apply_fixes(self, flaws: list[Flaw]) -> list[Flaw]:
         """Fix the flaws, writing each file once, and return `flaws`.
@@ -199,6 +199,7 @@ class Audit:
         """Yield a flaw for each lesson that says the same as an earlier one, since their hits belong on one lesson.
 
         At least one of the two must be in the log, so two lessons that were written by hand are left alone.
+        So is a lesson that the user chose to keep apart from similar ones.
         """
         logged_ids = self.store.log.lesson_ids()
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
@@ -236,7 +237,7 @@ class Audit:
             )
 
 
-def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
+def _without_repeated_ids(papercuts: list[Papercut]) -> list[Papercut]:
     """Return the papercuts, except those whose marker repeats the id of an earlier one.
 
     Such a lesson is read under a made-up id, so a fix would log its hits a second time, under that id.

@@ -92,7 +92,8 @@ class Ledger:
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
         """Add a lesson with one hit.
 
-        Raise UserError if the report has no text, or if it repeats a known lesson and `even_if_repeat` is False.
+        Raise UserError if the report has no text, or, unless `even_if_repeat` is set, if it repeats an accepted,
+        retired or merged lesson.
         """
         report = report.with_credentials_masked()
         if not report.text.strip():
@@ -172,7 +173,7 @@ class Ledger:
         return papercut
 
     def _is_new_source(self, lesson_id: str, report: Report) -> bool:
-        """True if the report's source has not been counted for the lesson yet."""
+        """True if the report's source has not been counted for the lesson yet, or if there is no source."""
         key = self._key_of(self._source_of(report))
         return key not in self.store.log.counted_source_keys(lesson_id)
 

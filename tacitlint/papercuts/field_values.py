@@ -37,9 +37,10 @@ METAVARIABLE = re.compile(r"\$\$\$|\$[A-Z][A-Z_0-9]*\b")  # of ast-grep
 
 
 def scope_globs(value: str) -> list[str]:
-    """Return the globs in a value such as "src/**, !**/*.test.*". Return [] if it is prose, or means every file.
+    """Return the globs in a value such as "src/**, !**/*.test.*". Return [] for prose or an invalid glob.
 
-    Exclusions, which start with `!`, are moved to the end, so that they apply to all the other globs.
+    Exclusions, which start with `!`, are moved to the end, so that they apply to all the other globs. If a glob
+    means every file, as `**` does, only the exclusions are returned.
     """
     items = _split_list(value)
     patterns = [_unquoted(item) for item in items]
@@ -48,7 +49,7 @@ def scope_globs(value: str) -> list[str]:
         return []
     try:
         globs.compile_scope(patterns)
-    except UserError:  # not valid as globs
+    except UserError:
         return []
     included = [pattern for pattern in patterns if not pattern.startswith("!")]
     excluded = [pattern for pattern in patterns if pattern.startswith("!")]

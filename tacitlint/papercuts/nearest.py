@@ -21,6 +21,7 @@ def sync_lessons(searcher: Searcher, project: Project) -> None:
 
     Candidates, which are proposed lessons, are left out. They may hold a stranger's text, which must not reach the
     agent until the user accepts it. An error in reading a file is added to `searcher.problems`.
+    The project's lessons are read only if the project has opted in.
     """
     stores = {}
     if project.opted_in:

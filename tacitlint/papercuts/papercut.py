@@ -161,7 +161,8 @@ def resolve_ids_and_states(
 ) -> list[Papercut]:
     """Return the papercuts in `parsed`, each with a unique id and its real state.
 
-    `parsed` is what `parse_file` returned for all the files. Lessons that were retired or merged are left out.
+    `parsed` is what `parse_file` returned for all the files. With a `log`, lessons that were retired or merged are
+    left out, and the versions of a reworded lesson are joined into one papercut.
 
     A lesson is marked as advice when no check could be made of it, and is open again after an edit or a new hit.
     Finding that out reads the whole log. If `reopens_advice` is False, that is skipped and the lesson stays advice.
@@ -243,7 +244,7 @@ def _join_reworded(papercuts: list[Papercut], log: Log) -> list[Papercut]:
     for papercut in papercuts:
         key = (papercut.file, papercut.id)
         current = current_by_file_and_id.get(key)
-        if current is None:  # the lesson has only one version, or the log does not show which is current
+        if current is None:  # it has no id or only one version, or the log does not show which is current
             joined.append(papercut)
         elif papercut is current:
             outdated = [version for version in versions_by_file_and_id[key] if version is not current]
@@ -328,7 +329,8 @@ def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
 def front_matter_paths(text: str) -> list[str]:
     """Return the globs that a file's front matter limits it to, or [] if it applies everywhere.
 
-    Agents call the key `paths`, `applyTo` or `globs`.
+    Agents call the key `paths`, `applyTo` or `globs`. A glob for every file, such as `**`, is left out even if
+    there are other globs.
     """
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []

@@ -104,7 +104,7 @@ class _SectionReader:
         if section.title_line is not None and self._document.line_has_marker(section.title_line):
             return True
         marker_count = sum(self._document.has_marker(part) for part in self._parts)
-        if not self._parts or marker_count > 1:
+        if not self._parts or marker_count > 1:  # each marked part is a lesson in itself
             return False
         if self._has_fields():
             return True

@@ -53,8 +53,8 @@ def sections_with_lessons(document: Document) -> Iterator[Section]:
     """Yield the sections that may hold lessons.
 
     A template or a table of contents is skipped, along with its subsections. There are two exceptions, because
-    people add real lessons under a template: any section with a marker such as `[hits: 2]`, and a subsection with
-    a heading like "Lesson 3".
+    people add real lessons under a template: any section with a marker such as `[hits: 2]` below its heading, and a
+    subsection with a heading like "Lesson 3".
     """
     template_level = None  # the heading level of the template that we are inside, if any
     for section in _split(document):

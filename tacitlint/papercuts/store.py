@@ -105,7 +105,7 @@ class Store:
         return leftovers
 
     def _parse_files(self, parse: Callable[[LessonFile], list[Papercut]]) -> Contents:
-        """Parse the files of all the store's folders. The papercuts' ids and states are not resolved yet."""
+        """Parse the `.md` files in the store's folders, except READMEs. Ids and states are not resolved yet."""
         parsed = []
         problems = []
         for folder, state in self._folder_states().items():
@@ -163,7 +163,7 @@ class Store:
         return [papercut for papercut in self.load() if papercut.state is not State.CANDIDATE]
 
     def active(self) -> list[Papercut]:
-        """Return the papercuts that the agent is shown."""
+        """Return the open and advice papercuts, which are those that count towards the cap."""
         return [papercut for papercut in self.load() if papercut.state.is_active]
 
     def get(self, lesson_id: str) -> Papercut:
@@ -246,6 +246,8 @@ class Store:
         state: str | None = None,
     ) -> None:
         """Change the given parts of a lesson's marker. A part that is None stays as it is.
+
+        The exception is `hits`: if it is None, each copy of the lesson gets the most hits that any copy has.
 
         The id is always written into the marker, because an id that is derived from the text would change
         when the lesson is reworded.

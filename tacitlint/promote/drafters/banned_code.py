@@ -96,7 +96,7 @@ def _names_table(bad: list[str], context: LessonContext) -> Table | None:
             examples.append(f"value: typing.{generic['name']}[int]")
         elif named and (full_names := context.python_names(named["name"])):
             # For a builtin, ban only calls, because a variable may have the same name.
-            is_builtin = "." not in span
+            is_builtin = "." not in span  # `python_names` knows no other name without a dot
             bans_only_calls = named["call"] or is_builtin
             spec.setdefault("call" if bans_only_calls else "name", []).extend(full_names)
             examples.append(f"{full_names[0]}(value)")

@@ -33,7 +33,7 @@ def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
 
 
 def _are_python_modules(modules: list[str], context: LessonContext) -> bool:
-    """True if the modules seem to be Python's.
+    """True if the lesson may be about Python, and the modules seem to be Python's.
 
     Either all are well-known Python modules, or the project is mainly Python and no name has a `-`, `/` or `@`.
     """

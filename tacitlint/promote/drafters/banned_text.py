@@ -108,8 +108,11 @@ def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
 
 
 def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, languages: list[str]) -> BannedText:
-    """Return a ban on a name or, with `is_call`, only on calls of it. Raises Decline if it is too common."""
-    if _is_global(name) and name.islower():  # a ban on `print` is a ban on calling it
+    """Return a ban on a name. Raises Decline if the name is too common.
+
+    Only calls are banned if `is_call` is set, or if the name is a global in lower case, such as `print`.
+    """
+    if _is_global(name) and name.islower():
         is_call = True
     _require_distinctive(name, is_call)
     regex, example = _name_regex(name)

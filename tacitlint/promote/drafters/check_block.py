@@ -23,7 +23,10 @@ def blocks(text: str) -> list[str]:
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield one list with a draft for each of the lesson's `check` blocks, if it has any."""
+    """Yield one list with a draft for each of the lesson's `check` blocks, if it has any.
+
+    `repository` is unused. The pipeline passes it to every drafter.
+    """
     try:
         tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
     except UserError as error:  # its message lacks a subject, as in "is not valid TOML"

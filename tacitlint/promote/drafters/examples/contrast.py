@@ -158,7 +158,7 @@ def _is_total_rewrite(bad: SgNode, difference: Difference) -> bool:
 
 
 def _lesson_blames_call(anchor: SgNode, good: SgNode, context: LessonContext) -> bool:
-    """True if the anchor calls a function that the lesson's prose names, and that the good example lacks."""
+    """True if the anchor calls a function that the lesson quotes in backticks, and that the good example lacks."""
     last_word = re.search(r"(?P<name>\w+)\W*$", nodes.callee(anchor))
     if last_word is None:
         return False
@@ -224,8 +224,9 @@ def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: Le
 def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Table | None:
     """Return a `[python]` table for calls of `names`, from how the two calls' keyword arguments differ.
 
-    If the good call drops one boolean argument, such as `shell=True`, the table forbids that argument. If the good
-    call only adds one, such as `timeout=5`, the table requires `timeout`, with any value. Otherwise return None.
+    If the good call drops or changes one boolean argument, such as `shell=True`, the table forbids that argument. If
+    the good call only adds one, such as `timeout=5`, the table requires `timeout`, with any value.
+    Otherwise return None.
     """
     bad_keywords, good_keywords = _keyword_arguments(bad_call), _keyword_arguments(good_call)
     dropped, added = list(bad_keywords - good_keywords), list(good_keywords - bad_keywords)

@@ -36,7 +36,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     if pair is None:
         return
     context = LessonContext(lesson, repository)
-    _require_plain_prose(lesson, pair)
+    _require_unambiguous(lesson, pair)
     context.require_no_narrowing_topic()  # a heading such as "Migrations" may limit where the rule holds
     paths = context.places  # the globs that the lesson's titles name
     if not paths and context.is_about_tests:
@@ -48,8 +48,11 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         yield [Draft(table, ORIGIN)]
 
 
-def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
-    """Raise Decline if the lesson's prose may limit the rule in a way that the examples do not show."""
+def _require_unambiguous(lesson: Lesson, pair: Pair) -> None:
+    """Raise Decline if the lesson's prose may limit the rule in a way that the examples do not show.
+
+    If nobody counts the lesson's hits, a bad example of several lines is declined too.
+    """
     words = fields.CODE_SPAN.sub("`code`", lesson.rule)  # so that an `if` in code is not read as prose
     # A word such as "unless" may state an exception, and a path may state a scope.
     if HEDGE.search(words) or any(map(vocabulary.looks_like_path, fields.code_spans(lesson.rule))):
@@ -57,8 +60,8 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     if lesson.has_hit_counter:  # a lesson whose hits are counted is about one specific mistake
         return
     # Be stricter without a counter: in a rules file such as AGENTS.md, examples often illustrate a whole style.
-    has_long_example = "\n" in pair.bad
-    if has_long_example or _NAMES_A_SCOPE.search(words):
+    has_multiline_example = "\n" in pair.bad
+    if has_multiline_example or _NAMES_A_SCOPE.search(words):
         raise Decline("what its examples show takes a model to tell")
 
 
@@ -68,7 +71,7 @@ def _tables(pair: Pair, context: LessonContext) -> list[Table]:
     is_one_line = "\n" not in pair.bad + pair.good
     is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
     is_about_files = bool(context.places or context.lesson.paths)
-    if is_one_line and is_command and not is_about_files:
+    if is_one_line and is_command and not is_about_files:  # a check on commands may not have `paths`
         return [banned_command.table(bad=[_banned_part(pair)], good=[pair.good])]
     if is_one_line and language in ("yaml", "bash"):
         regex = text_regex.for_tokens(pair.bad.lstrip("- "))  # without the dash of a YAML list item
