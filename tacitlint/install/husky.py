@@ -27,7 +27,7 @@ def scripts_folder(hooks_folder: str) -> str | None:
 def inactive_folder(project: Project) -> str | None:
     """Return husky's folder if `npm install` has yet to activate it in this clone.
 
-    Return None if it is active, or the project does not use husky.
+    Return None if the project does not use husky, or if `core.hooksPath` is set, whether by husky or not.
     """
     package = files.read_source(os.path.join(project.root, "package.json")) or ""
     uses_husky = '"husky"' in package and os.path.isdir(os.path.join(project.root, _DEFAULT_FOLDER))

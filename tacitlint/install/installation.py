@@ -46,7 +46,7 @@ def _stageable(project: Project, git: Git, names: list[str]) -> list[str]:
 
 
 def _uncommitted_checks_and_settings(project: Project, git: Git) -> list[str]:
-    """Return which of the settings file, the lock and the checks folder have uncommitted changes."""
+    """Return which of the settings file, the lock and the checks folder exist and have uncommitted changes."""
     dirty_paths = git.dirty_paths()
     return [
         name

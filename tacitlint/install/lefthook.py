@@ -46,7 +46,10 @@ def manages(project: Project, hook: Hook) -> bool:
 
 
 def can_be_found(project: Project, hook: Hook) -> bool:
-    """Return whether the git hook would find lefthook: on PATH, in `node_modules`, or at a path in the hook."""
+    """Return whether the git hook would find lefthook.
+
+    The hook looks at `$LEFTHOOK_BIN` or on PATH, in `node_modules`, and at any path that is recorded in it.
+    """
     if shutil.which(os.environ.get("LEFTHOOK_BIN") or "lefthook"):
         return True
     paths = [os.path.join(project.root, "node_modules", "lefthook"), *_RECORDED_PROGRAM.findall(hook.text)]

@@ -123,7 +123,7 @@ def copy_links(git_dir: str, other_git_dir: str) -> None:
 
 
 def link_if_missing(git_dir: str) -> None:
-    """Make the links, unless they already lead to an installed tacitlint."""
+    """Make both links, unless the one for `tacitlint` already leads to a file."""
     if not os.path.exists(os.path.join(links_folder(git_dir), "tacitlint")):
         link(git_dir)
 

@@ -41,7 +41,8 @@ _ENTRY = f"""\
 _STAGES_LINE = re.compile(r"^[ ]*stages: \[pre-commit, pre-merge-commit, manual\]\r?\n", re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
 # An `entry` that calls the gate of a git hook, such as `uv run tacitlint check --staged`.
-# `check --staged` reads only the index, so it does not count for a push.
+# `check --staged` reads only the index, so it does not count for a push. `gate pre-commit` does: when the
+# framework calls it from the pre-push hook, it judges the push.
 _GATE_CALLS = {
     COMMIT: re.compile(r"tacitlint.* (gate pre-commit|check --staged)"),
     MESSAGE: re.compile(r"tacitlint.* gate commit-msg"),
@@ -64,7 +65,7 @@ def load(project: Project) -> dict[str, Any]:
 
 
 def is_installed(project: Project) -> bool:
-    """Return whether the file has a tacitlint hook, whether `install` or the user added it."""
+    """Return whether the file has a hook with the id `tacitlint`, whether `install` or the user added it."""
     return HOOK_ID in _hook_ids(_read(project))
 
 

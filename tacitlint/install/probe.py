@@ -36,7 +36,7 @@ _MAX_OUTPUT_CHARACTERS = 300
 class Probe:
     """A repository whose checks forbid `BAD_TEXT`, in a file and in a commit's message.
 
-    `BAD_FILE` breaks them. It is staged, and also part of `bad_commit`, which is on no branch.
+    `BAD_FILE` holds `BAD_TEXT`. It is staged, and also part of `bad_commit`, which is on no branch.
     """
 
     def __init__(self, scratch_folder: str, project_git_dir: str) -> None:

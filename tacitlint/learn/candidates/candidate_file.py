@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
 def read(papercut: Papercut, content: str) -> Candidate:
     """Return the candidate in a file, given the file's `content` and the `papercut` parsed from its list item.
 
-    The user may have edited the front matter, so a field of the wrong type is treated as empty.
+    The user may have edited the front matter, so malformed evidence, costs and rules count as empty.
     """
     header = front_matter.read(content)
     evidence = header.get("evidence")

@@ -55,7 +55,10 @@ def _write_as_extra_checks(project: Project, promotion: Promotion, repeat: Repea
 
 
 def is_needed(project: Project, promotion: Promotion, repeat: Repeat) -> bool:
-    """True if a candidate's promotion has a mined check for a mistake that no other check would catch."""
+    """True if a candidate's promotion has a mined check for a mistake that no other check would catch.
+
+    `repeat` must name the rule or the papercut that the candidate repeats.
+    """
     text = promotion.papercut.text
     has_mined_parts = mined_block.without_mined_parts(text) != text
     if not has_mined_parts or not promotion.checks:

@@ -149,7 +149,7 @@ class KnownLessons:
         return Repeat()
 
     def _similar_papercut_id(self, mined: _Wording) -> str:
-        """Return the id of a papercut that is close to a lesson in meaning and does not differ in code, or ""."""
+        """Return the id of a papercut that is close to a lesson in meaning and does not `_differ` from it, or ""."""
         if not self._papercuts:
             return ""
         matches = nearest.lessons(self._project, mined.text, is_indexed=self._is_indexed).matches
@@ -191,7 +191,7 @@ def _says_the_same(known: _Wording, mined: _Wording) -> bool:
 
 
 def _differ(known: _Wording, mined: _Wording) -> bool:
-    """True if two lessons that sound alike are opposites, or are about different code."""
+    """True if two lessons are about different code or are opposites, or if only one of them opens with a ban."""
     known_code, mined_code = known.stance.quoted, mined.stance.quoted
     has_other_code = not (known_code <= mined_code or mined_code <= known_code)
     return (

@@ -77,7 +77,10 @@ class Stance(NamedTuple):
         return {*self.rejected, *self.wanted, *self.mentioned}
 
     def agrees_with(self, lesson: "Stance") -> bool:
-        """True if this text forbids the mistake that `lesson` is about, or clearly demands its remedy."""
+        """True if this text forbids the mistake that `lesson` is about, or clearly demands its remedy.
+
+        The remedy counts only if this text rejects no code, and quotes all the code that `lesson` mentions.
+        """
         if self._takes_other_side(lesson):
             return False
         if self.rejected:

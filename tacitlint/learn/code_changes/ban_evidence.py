@@ -90,7 +90,8 @@ class _Ban:
     def as_lesson(self, table: Table, is_reversed: bool) -> ProposedLesson | None:
         """Return the lesson with `table` as its check, or None if the ban is to be dropped.
 
-        The check only warns if there is a doubt, such as that the opposite change was made too (`is_reversed`).
+        The check skips the `_defining_files`, where the old form may be needed.
+        It only warns if there is a doubt, such as that the opposite change was made too (`is_reversed`).
         """
         if self._is_ordinary_edit or self._is_rename or self._is_outdated:
             return None
@@ -174,7 +175,7 @@ class _Ban:
 
     @property
     def _is_known_wrong(self) -> bool:
-        """True if the old form's library warns against it, or the project marks it as deprecated."""
+        """True if the old form is deprecated or unsafe. If the project defines the name, its definitions decide."""
         if self._old_definitions:
             return all(definition.is_deprecated for definition in self._old_definitions)
         return vocabulary.is_discouraged(self._old, self._mined.proposed.language)

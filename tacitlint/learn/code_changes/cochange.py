@@ -39,12 +39,12 @@ class FilePair(NamedTuple):
 
 
 def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) -> dict[FilePair, list[int]]:
-    """Return each pair of files that change together, with the indexes of the changes that have both.
+    """Map each pair of files that change together to the indexes of the changes with both, most frequent first.
 
     A change is the set of paths that one commit or session touched. A pair must be in at least `min_times`
     changes, and in at least the fraction `min_share` of each file's changes. A file that qualifies for
     several pairs is kept only in the most frequent pair. Test files are left out, since everyone knows
-    that a file changes with its test.
+    that a file changes with its test. Changes of more than `_MAX_FILES` files are ignored.
     """
     small_changes = {index: paths for index, paths in enumerate(changes) if len(paths) <= _MAX_FILES}
     times_changed = Counter(path for paths in small_changes.values() for path in paths)

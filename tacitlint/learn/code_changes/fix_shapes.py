@@ -139,7 +139,7 @@ def _shown_names(old_name: str, new_name: str, is_chained: bool, language: str) 
 
 
 def _is_replacement(old: Call, new: Call, language: str) -> bool:
-    """True if another function took the old one's place, and the rest of the line stayed as it was."""
+    """True if another function took the old one's place, and the line after the call stayed as it was."""
     is_still_called = old.name in TOKEN.findall(new.code)
     if is_still_called or old.tokens_after != new.tokens_after or {old.name, new.name} & _NOT_FUNCTIONS:
         return False
@@ -197,7 +197,7 @@ def _filled_empty_call(diff: TokenDiff, new_line: str, language: str) -> Fix | N
 
 
 def _added_or_removed_argument(diff: TokenDiff, language: str) -> Fix | None:
-    """Return the lesson for a library call that gained a keyword argument or lost a boolean one, or else None."""
+    """Return the lesson for a Python library call that gained a keyword argument or lost a boolean one, or None."""
     changed_tokens = diff.old or diff.new  # one of the two is empty
     argument = _KEYWORD_ARGUMENT.fullmatch(" ".join(changed_tokens))
     if argument is None:

@@ -29,7 +29,8 @@ class _Occurrence(NamedTuple):
 def mine(git: Git, max_commits: int) -> list[Evidence]:
     """Return the evidence for the patterns in the latest commits: first the recurring fixes, then the pairs of files.
 
-    Each pattern has one piece of evidence for each commit that shows it.
+    Each pattern has one piece of evidence for each commit that shows it. Only the `_MAX_PAIRS` most frequent
+    pairs are kept.
     """
     commits = []
     changed_paths = []  # of each commit

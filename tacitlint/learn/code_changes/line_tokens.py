@@ -107,6 +107,7 @@ def call_at(line: str, index: int) -> Call | None:
 def enclosing_function(tokens: list[str]) -> str:
     """Return the function whose parenthesis is still open at the end of the tokens: `f` for `f(g(x), `.
 
+    That is the token before the parenthesis, which need not be a name.
     Return "" if no bracket is open, or if the innermost open one is `[` or `{`.
     """
     depth = 0  # going backwards, the closing brackets that still lack their opening one

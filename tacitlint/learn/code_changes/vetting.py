@@ -55,13 +55,13 @@ def without_unconfirmed_pairs(project: Project, sightings: Iterable[Sighting]) -
     Only a sighting of "`a` and `b` change together" is tested. It is kept if each of the two files nearly always
     changes with the other.
     """
-    confirmed_texts: dict[FilePair, str] = {}
+    confirmed_texts: dict[FilePair, str | None] = {}  # None if the commits do not confirm the pair
     kept = []
     for sighting in sightings:
         pair = cochange.pair_of(sighting.lesson) if sighting.lesson else None
         if pair and pair not in confirmed_texts:
             confirmed = _confirmed(project, pair)
-            confirmed_texts[pair] = confirmed.text if confirmed else ""
+            confirmed_texts[pair] = confirmed.text if confirmed else None
         # If only one of the files needs the other, the confirmed lesson is reworded, and so the texts differ.
         if pair is None or confirmed_texts[pair] == sighting.instinct.action:
             kept.append(sighting)

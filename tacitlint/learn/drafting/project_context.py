@@ -34,7 +34,7 @@ class ProjectContext:
         ]
 
     def usable_globs(self, proposed_globs: Sequence[str]) -> tuple[str, ...]:
-        """Return the globs that are valid and cover some file. With any other glob, a lesson would never apply."""
+        """Return the globs that are printable and valid, and cover some file of the project."""
         return tuple(glob for glob in proposed_globs if glob.isprintable() and self._covers_a_file(glob))
 
     def _covers_a_file(self, glob: str) -> bool:

@@ -46,7 +46,10 @@ def quote_records(records: Iterable[Mapping[str, object]]) -> str:
 
 
 def in_batches(items: Iterable[Item], length_of: Callable[[Item], int]) -> list[list[Item]]:
-    """Split items into batches that each fit a request. Adding items at the end changes only the last batch."""
+    """Split items into batches that each fit a request. An item that is too long gets a batch to itself.
+
+    Adding items at the end changes no batch before the last.
+    """
     batches: list[list[Item]] = []
     length = 0
     for item in items:

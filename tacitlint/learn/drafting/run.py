@@ -104,6 +104,6 @@ def _ask(asker: Asker, steps: Sequence[_Step]) -> list[Rule]:
 
 
 def _worth_keeping(rules: list[Rule]) -> list[Rule]:
-    """Return every confirmed rule, meaning one with a key, and the latest of the unconfirmed rules."""
+    """Return every settled rule, meaning one with a key, and the latest of the unconfirmed rules."""
     unconfirmed = [rule for rule in rules if not rule.key]
     return [rule for rule in rules if rule.key] + unconfirmed[-_MAX_UNCONFIRMED_RULES:]
