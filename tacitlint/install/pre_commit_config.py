@@ -44,7 +44,7 @@ _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
 # `check --staged` reads only the index, so it does not count for a push. `gate pre-commit` does: when the
 # framework calls it from the pre-push hook, it judges the push.
 _GATE_CALLS = {
-    COMMIT: re.compile(r"tacitlint.* (gate pre-commit|check --staged)"),
+    COMMIT: re.compile(r"tacitlint.* (gate pre-commit(?!-push)|check --staged)"),
     MESSAGE: re.compile(r"tacitlint.* gate commit-msg"),
     PUSH: re.compile(r"tacitlint.* gate pre-commit"),
 }
@@ -87,9 +87,9 @@ def runs_gate(project: Project, hook_name: str) -> bool:
 
 def _is_published_gate(hook_id: str, hook_name: str) -> bool:
     """Return whether `hook_id` is a hook of our `.pre-commit-hooks.yaml` that can serve the git hook `hook_name`."""
-    if hook_id == MESSAGE_HOOK_ID:
-        return hook_name == MESSAGE
-    return hook_id in _PUBLISHED_STAGES and hook_name != MESSAGE
+    if hook_id == HOOK_ID:  # it calls `gate pre-commit`, which also judges a push
+        return hook_name in (COMMIT, PUSH)
+    return hook_name in _PUBLISHED_STAGES.get(hook_id, [])
 
 
 def install(project: Project, plan: Plan) -> None:

@@ -4,6 +4,8 @@ import pytest
 import yaml
 
 from support.repo import SCRIPTS
+from tacitlint.core.project import Project
+from tacitlint.install import pre_commit_config
 
 CONFIG_FILE = ".pre-commit-config.yaml"
 COMMENTED_CONFIG = """\
@@ -107,3 +109,16 @@ def test_an_entry_for_another_stage_does_not_stand_in_for_the_commit_gate(repo):
     hook = "{id: tacitlint, name: a, entry: tacitlint gate pre-commit, language: system, stages: [manual]}"
     repo.write({CONFIG_FILE: f"repos:\n- repo: local\n  hooks: [{hook}]\n"})
     assert "Installed the git hook .git/hooks/pre-commit." in repo.cli("init").stdout
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [{"id": "a", "entry": "tacitlint gate pre-commit-push"}, {"id": "tacitlint-push"}],
+    ids=["local", "published"],
+)
+def test_the_push_gate_does_not_count_as_the_commit_gate(no_print, hook):
+    hook = hook | {"stages": ["pre-commit", "pre-push"]}
+    no_print.write({CONFIG_FILE: yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]})})
+    project = Project.find(str(no_print.root))
+    assert pre_commit_config.runs_gate(project, "pre-push")
+    assert not pre_commit_config.runs_gate(project, "pre-commit")
