@@ -33,7 +33,7 @@ def jaccard(first: set[str], second: set[str]) -> float:
 
 
 def slug(text: str, keep: int = 4) -> str:
-    """Return the first `keep` keywords joined by hyphens, which is safe as a file name.
+    """Return the first `keep` distinct keywords joined by hyphens, which is safe as a file name.
 
     "Don't use the café's API" gives "dont-use-cafes-api". A very long result is cut off. Only words in Latin
     letters count, so the result may be "".

@@ -7,9 +7,10 @@ _WITHOUT_QUOTES = str.maketrans("", "", "'\"\\")
 _SEPARATORS_AS_SPACES = str.maketrans(dict.fromkeys(";&|()`/", " "))  # with `/`, `/bin/rm` has the word `rm`
 
 # Parts of the commands, variables and git settings that skip a check or switch the hooks off.
+# `-section` is for `git config --remove-section core`, which unsets `core.hooksPath` without naming it.
 _NAMES_OF_SWITCHES = ("tacitlint", "husky", "lefthook", "pre-commit", "pre_commit", "hookspath", "-section")
 # These can reach a guarded file without naming it, as `rm -rf *` does.
-_WORDS_THAT_CHANGE_FOLDERS = (
+_WORDS_THAT_AFFECT_WHOLE_FOLDERS = (
     "rm",
     "mv",
     "cp",
@@ -29,7 +30,7 @@ _PROGRAMS_THAT_WRITE_FILES = (
     *("new-item", "ni"),
 )
 _REDIRECTS_TO_NO_FILE = (">&1", ">&2", ">&-", ">/dev/null")
-# Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
+# Parts of the names of settings and hooks, and what could stand for those names: `find`, or a glob's characters.
 _SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "commit-msg", "pre-push", "find ", "*", "?", "[", "{")
 # The shell's commands, and the long flags with which programs such as make and npm change their directory.
 _SIGNS_OF_DIRECTORY_CHANGE = ("cd ", "pushd ", " --prefix", " --cwd", " --dir", " --chdir")
@@ -78,7 +79,7 @@ def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
     if may_commit_or_push(line):  # a trailer that skips a check may be in a file, as with `git commit -F`
         return True
     words = set(text.translate(_SEPARATORS_AS_SPACES).split())
-    if not words.isdisjoint(_WORDS_THAT_CHANGE_FOLDERS):
+    if not words.isdisjoint(_WORDS_THAT_AFFECT_WHOLE_FOLDERS):
         return True
     redirects_into_file = text.count(">") > sum(text.count(redirect) for redirect in _REDIRECTS_TO_NO_FILE)
     if not redirects_into_file and words.isdisjoint(_PROGRAMS_THAT_WRITE_FILES):

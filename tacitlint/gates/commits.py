@@ -59,8 +59,9 @@ def judge_commits(
     skipped: Collection[str] = (),
     is_pull_request: bool = False,
 ) -> Verdict:
-    """Return what the commits from `bases` to `tip` add, without the checks that their trailers skip.
+    """Return what the commits from `bases` to `tip` add.
 
+    The findings of the checks that their trailers, `skipped` or TACITLINT_SKIP name count as waived.
     `replaced` are the commits that a forced push overwrites. A finding that a replaced commit has is not new.
     With `is_pull_request`, `tip` may be the merge commit that a host such as GitHub makes to test a pull request.
     """
@@ -91,7 +92,10 @@ def _judge_by_age(
 
 
 def _tip_of_pull_request(git: Git, tip: str, bases: Sequence[str]) -> str:
-    """Return the pull request's last commit if `tip` merges a pull request into one of `bases`, or else `tip`."""
+    """Return the pull request's last commit if `tip` merges a pull request into one of `bases`, or else `tip`.
+
+    Seen from that merge, the pull request's messages would be left out as merged in from other authors.
+    """
     match git.history(count=1, tip=tip)[0].parents:
         case [first_parent, second_parent] if first_parent in bases:
             return second_parent
@@ -99,7 +103,10 @@ def _tip_of_pull_request(git: Git, tip: str, bases: Sequence[str]) -> str:
 
 
 def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
-    """Return what is new in the working tree since the merge base of HEAD and `from_ref`."""
+    """Return what is new in the working tree since the merge base of HEAD and `from_ref`.
+
+    Unlike `judge_range`, this does not judge the commits' messages.
+    """
     tip = _resolve(git, "HEAD")
     checks = branches.for_range(checks, git, "HEAD")
     bases = _bases(git, from_ref, tip)

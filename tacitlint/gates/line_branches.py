@@ -84,6 +84,7 @@ def _branch_after_checkout(call: GitCall, branch: str | None, git: Git, created:
         return new_names[-1]
     if call.has("detach", "track"):  # with `--track`, git derives the new branch's name
         return None
+    # A `--` at the very end has no paths after it, so `git checkout main --` switches.
     has_paths = len(call.operands) > 1 or "--" in call.words[:-1] or call.has("patch")
     only_restores_files = call.verb == "checkout" and has_paths
     if not call.operands or only_restores_files:

@@ -65,9 +65,9 @@ def _narrow_to_batch(
 ) -> Run:
     """Keep the findings that this batch is to report, so that each shows once in the whole run.
 
-    Each batch reports the findings in its own files. The first batch also reports the findings of the checks
-    that judge a change rather than a file's state. If there is only one batch, the files of the remaining
-    findings are returned in `left_out`.
+    A finding about a file's state is reported by the batch that has the file. Any other finding, as about a
+    change, is reported by the first batch. If there is only one batch, the files of the remaining findings are
+    returned in `left_out`.
     """
     is_first = _is_first_batch(verdict, project, names)
     state_check_ids = {check.id for check in checks.judging(STATE).checks}

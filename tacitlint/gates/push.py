@@ -125,7 +125,7 @@ def _judge_ref(
     is_already_pushed = bases == [tip]
     if is_already_pushed:
         return Verdict()
-    # Only in a forced push is the remote's tip not among the bases.
+    # The remote's tip is not among the bases in a forced push, or if `old` has a newer ancestor of `tip`.
     replaced = [overwritten] if overwritten and overwritten not in bases else []
     return commits.judge_commits(checks, git, bases, tip, replaced, skipped)
 

@@ -115,7 +115,7 @@ class _LineSimulation:
         return None
 
     def _note_setup(self, command: shell.Command, call: GitCall) -> None:
-        """Note a git command that makes a new repository, or gives git a hooks folder without our hooks."""
+        """Note a git command that makes a new repository, or changes `core.hooksPath`."""
         if call.verb == "init":
             # The repository is made in the operand, or else where the command runs. Both are noted, since the
             # last word may instead be an option's value, as in `git init -b main`.
@@ -307,7 +307,7 @@ def _has_switch_for_hooks(call: GitCall, variables: list[str]) -> bool:
 
 
 def _settings_of(call: GitCall) -> list[str]:
-    """Return the `name=value` of each `-c` and `--config-env` before the verb."""
+    """Return the `name=value` of each `-c` before the verb, and the `name=VARIABLE` of each `--config-env=`."""
     words = call.global_options
     from_variables = [
         word.removeprefix("--config-env=") for word in words if word.startswith("--config-env=")

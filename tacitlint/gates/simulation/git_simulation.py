@@ -44,7 +44,7 @@ class GitSimulation:
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         loaded = load_checks.load(project, with_reminders=True)
-        # A reminder is a check that only advises. `with_reminders` includes those, and `checks` does not.
+        # Both sets leave out the checks on commands. Only `with_reminders` has the checks that merely advise.
         self.with_reminders = loaded.with_checks(check for check in loaded.checks if check.judges != COMMAND)
         self.checks = loaded.with_checks(
             check for check in self.with_reminders.checks if not check.severity.reminds

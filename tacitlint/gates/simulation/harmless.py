@@ -26,10 +26,10 @@ _PROGRAMS = {
     *("select-object", "sort-object", "measure-object", "out-string", "test-path", "split-path", "join-path"),
     *("get-date", "start-sleep", "write-error", "write-warning"),
 }
-# These only print, unless an argument matches the regex, as `-o` does for `sort` and `-i` for `sed`.
+# These only print. They may write if an argument matches the regex, as `-o` does for `sort` and `-i` for `sed`.
 _SIGN_OF_WRITING = {
     "sort": r"^-[a-zA-Z]*o|^--o",
-    "uniq": r"^[^-]",  # a second operand is its output
+    "uniq": r"^[^-]",  # any operand, since a second one would be its output
     "sed": r"^-[a-zA-Z]*[iIf]|^--(in-place|file)|\b[wWe](\s|$)",
     "awk": r"^-[if]|[>|]|system",
     "find": r"^-(delete|fprint|fls)",  # not `-exec`, whose nested command is tested separately

@@ -28,7 +28,8 @@ def judge(
 ) -> Verdict:
     """Judge the message of a `git commit` with `checks`, and log and return the verdict.
 
-    If the final message cannot be known yet, the verdict has no findings and is not logged: see `left_to_git`.
+    The verdict has no findings and is not logged if there are no checks, if the message is not newly written,
+    or if the final message cannot be known yet. For the last case, see `left_to_git`.
     """
     call = git_options.parse(command.arguments)
     if checks.depends_on_branch:
@@ -93,7 +94,7 @@ def _message_text(
     text = given_text(call, directory, _standard_input(command, line, earlier))
     if _strips_comments(call, git):
         text = commit_message.without_comments(text, git.comment_prefix())
-    if not text.strip():
+    if not text.strip():  # an empty message is not judged, so don't fill it with trailers
         return ""
     sign_off = f"Signed-off-by: {git.committer() or UNKNOWN}\n" if call.has("signoff") else ""
     return commit_message.clean(f"{text}\n\n{sign_off}{given_trailers(call)}")

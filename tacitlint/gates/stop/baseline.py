@@ -145,7 +145,7 @@ def _unchanged_paths(
 
 
 def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) -> Baseline:
-    """Return the baseline with the findings and checksums of `paths` only. Its stamps stay as they are.
+    """Return the baseline without what it records about other files than `paths`, except their stamps.
 
     A check on a whole change can report a finding in one file for a change in another. Any of `paths` could be
     the cause of such a finding, so all such findings are kept, unless `paths` is empty.

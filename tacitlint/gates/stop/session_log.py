@@ -149,7 +149,8 @@ class SessionLog:
 def calls_of_other_sessions(session_log: str, since: float) -> list[Call]:
     """Return the calls of every other session that were still running at the time `since`, or began later.
 
-    `session_log` is the path of the log of the session to leave out.
+    `session_log` is the path of the log of the session to leave out. A log that has not changed since that time
+    is not read, even if one of its calls is still running.
     """
     sessions_folder = home.path("sessions")
     names = os.listdir(sessions_folder) if os.path.isdir(sessions_folder) else []

@@ -37,6 +37,7 @@ class Timeline:
         The file system keeps only the time of a file's last change. But each edit logs the time of the change
         before it, so the changes can be followed backwards. The result is True if this session made the first
         change after `since`, and each later change was made by a call of some session rather than by hand.
+        A shell call logs no earlier change, so its change counts as the first.
         """
         time = call_log.change_time(full_path)
         while call := self._cause_of_change(root, full_path, time):

@@ -28,7 +28,10 @@ class Work(NamedTuple):
 
 
 def find(git: Git, timeline: Timeline, baseline: Baseline, dirty_paths: Iterable[str]) -> Work:
-    """Return the session's work since `baseline`. Of the uncommitted files, only `dirty_paths` are considered."""
+    """Return the session's work since `baseline`.
+
+    Of the uncommitted files, only `dirty_paths` and those of the baseline are considered.
+    """
     head, *being_merged = before.bases_of_next_commit(git)
     commits = _commits_of_session(git, head, timeline, baseline)
     # A file of the baseline that git no longer lists may be an untracked one that was deleted.

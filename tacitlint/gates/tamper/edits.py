@@ -85,7 +85,7 @@ def _count_hook_mentions(text: str) -> int:
 
 
 def _question_about_git_settings(project: Project, before: str, after: str) -> str | None:
-    """Return why the user must approve an edit of git's settings that moves the hooks folder, or None."""
+    """Return why the user must approve an edit of `core.hooksPath` that switches our hooks off, or None."""
     from tacitlint.gates.tamper import hooks  # noqa: PLC0415 (it loads the parser of bash, which no other edit needs)
 
     old_paths, new_paths = re.findall(_HOOKS_PATH_LINE, before), re.findall(_HOOKS_PATH_LINE, after)

@@ -152,7 +152,10 @@ class _CommandEffects:
                     yield from self._of_restore(revision, paths)
 
     def _of_restore(self, revision: str, words: list[str]) -> Iterator[Effect]:
-        """Yield the effects of restoring files from `revision`, but only for files that differ there from HEAD."""
+        """Yield the effects of restoring files from `revision`, but only for files that differ there from HEAD.
+
+        A file that `revision` lacks is left out. A revision that is not known, such as `$REV`, yields nothing.
+        """
         if shell.UNKNOWN in revision:
             return
         for effect in self._on(Action.OVERWRITE, words, recursive=True):
