@@ -54,7 +54,7 @@ class Adviser:
         ]
 
     def at_prompt(self, prompt: str, agent_folders: Sequence[str]) -> list[str]:
-        """Return the notes and lessons that clearly apply to a prompt. `agent_folders` hold the agents' own notes."""
+        """Return the notes and lessons that best match a prompt. `agent_folders` hold the agents' own notes."""
         known_lessons = lessons.read(self._project).lessons
         if not known_lessons and not folders.has_notes(self._project, agent_folders):
             return []
@@ -114,7 +114,10 @@ def has_checklist(known_lessons: list[Lesson]) -> bool:
 
 
 def is_code_to_read(grammar: str | None) -> bool:
-    """True if reading a file of this grammar triggers the checklist. None stands for an unknown file type."""
+    """True if reading a file of this grammar triggers the checklist. None stands for an unknown file type.
+
+    This is narrower than `is_code_to_edit`: data files and unknown types count only when they are edited.
+    """
     return grammar not in (None, "markdown", "json", "yaml")
 
 

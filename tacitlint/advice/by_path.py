@@ -103,6 +103,7 @@ def _narrowness(patterns: list[str], path: str) -> tuple[bool, int]:
 
     The rank is whether the glob names the file itself, and then how many of its parts have no wildcard.
     For `src/db/orders.py`, the glob `src/db/*.py` gives (False, 2), and `**/orders.py` gives (True, 1).
+    Exclusions do not count, and nor do globs with a literal part that `path` lacks.
     """
     path_parts = path.split("/")
     best = (False, 0)

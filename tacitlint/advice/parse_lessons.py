@@ -39,7 +39,8 @@ class _Memo:
 def parse(root: str, folder: str) -> Contents:
     """Return the lessons in `folder`, and the problems of all its files.
 
-    Candidates, which are lessons that nobody has accepted yet, are left out.
+    Candidates, which are lessons that nobody has accepted yet, are left out. A lesson with an invalid glob
+    gives a problem instead.
     """
     memo = _Memo(f"parsed lessons {root}")
     papercuts, problems = Store(root, folder).read(

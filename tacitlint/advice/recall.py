@@ -59,7 +59,7 @@ class Recall:
         self._lessons = {lesson.key: lesson for lesson in lessons}
 
     def at_prompt(self, prompt: str) -> list[str]:
-        """Return the paragraph of the unseen notes and lessons that clearly apply to a prompt, if any do."""
+        """Return a paragraph with the unseen among a prompt's best matches, or [] unless the best clearly applies."""
         matches = self._search(lambda index: self._matches(index, prompt))
         self._remember_relevance(matches)
         lines = []

@@ -57,7 +57,7 @@ class Reminders:
         again. The told reminders are logged under `gate`, such as "write".
         """
         told = []
-        for finding in self._most_hit_first(findings):
+        for finding in self._one_per_reminder_by_hits(findings):
             if len(self._told_now) < _MAX_PER_CALL and self._told(finding).set_if_unset():
                 self._told_now.append(finding)
                 told.append(finding)
@@ -73,7 +73,7 @@ class Reminders:
         Reminders that were never told come first, since the commit is the last chance to tell them. Return [] if
         the same commit was tried before, or if this call of the hook has nothing more to tell or no room for it.
         """
-        triggered = self._most_hit_first(findings)
+        triggered = self._one_per_reminder_by_hits(findings)
         if not triggered or not self._is_first_try(triggered):
             return []
         topics_told_now = {topic(finding) for finding in self._told_now}
@@ -93,12 +93,12 @@ class Reminders:
         return ["\n".join(lines)]
 
     def _is_first_try(self, triggered: list[Finding]) -> bool:
-        """Return True only the first time that a commit on the present HEAD has these findings."""
+        """Record that a commit on the present HEAD has these findings, and return True if it is the first."""
         root = self._project.root
         key = f"commit on {Git(root).head_or_empty_tree()} with {sorted(map(block_log.case_of, triggered))}"
         return self._session.advice_was_shown(root, key).set_if_unset()
 
-    def _most_hit_first(self, findings: Sequence[Finding]) -> list[Finding]:
+    def _one_per_reminder_by_hits(self, findings: Sequence[Finding]) -> list[Finding]:
         """Return the first finding of each reminder, starting with the reminder that has the most hits.
 
         With equal hits, a finding on a line goes before a finding on a whole file. The latter can wait, since

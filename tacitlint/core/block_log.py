@@ -37,7 +37,7 @@ class LastBlock(NamedTuple):
     path: str
     line: int
     end_line: int
-    text: str  # the whole file or command, redacted
+    text: str  # the file or command, redacted, and cut if it is very long
 
 
 def record(project: Project, gate: str, verdict: Verdict, unsaved: Mapping[str, str] | None = None) -> None:
@@ -61,7 +61,7 @@ def record_reminders(project: Project, gate: str, findings: Sequence[Finding]) -
 
 
 def entries(project: Project) -> list[Entry]:
-    """Return the whole log, oldest first, without any line that lacks a field of `Entry`."""
+    """Return the whole log, oldest first, without any line in which a field of `Entry` is missing or invalid."""
     records = jsonl.read(project.personal_path(_LOG_FILE), types=Entry.__annotations__)
     return [Entry(*(fields[name] for name in Entry._fields)) for fields in records]
 

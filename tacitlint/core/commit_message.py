@@ -59,7 +59,10 @@ def above_scissors(text: str) -> str:
 
 
 def without_comments(text: str, comment_prefix: str) -> str:
-    """Return a message, cleaned, without its comments. `comment_prefix` is git's setting, which may be "auto"."""
+    """Return a message, cleaned, without its comments and without all that follows a scissors line.
+
+    `comment_prefix` is git's setting, which may be "auto".
+    """
     if comment_prefix == "auto":
         comment_prefix = _chosen_comment_prefix(clean(text))
     lines = above_scissors(text).split("\n")

@@ -29,7 +29,10 @@ class GitTree:
         return self._paths
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts, by path."""
+        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts, by path.
+
+        Files with no suffix are always searched.
+        """
         words = list(words)
         texts = {}
         for pathspecs in searches_by_suffix(self.paths(), wanted):
@@ -56,7 +59,7 @@ def searches_by_suffix(paths: Iterable[str], wanted: Callable[[str], bool]) -> l
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:
     """Return the change from `base` to `target`, which is a revision or `INDEX`.
 
-    A file whose path `wanted` rejects is still listed, but is not read: its text is "".
+    If `wanted` rejects both a file's path and its former path, the file is listed but not read: its text is "".
     """
     return from_entries(git, base, target, git.diff(base, target), wanted)
 

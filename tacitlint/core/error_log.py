@@ -36,7 +36,7 @@ def record(where: str, cause: str) -> None:
 
 
 def last_week() -> list[LoggedError]:
-    """Return the errors of the last seven days, oldest first.
+    """Return the errors of the last seven days, oldest first. A full log that `record` set aside is not read.
 
     If a newer tacitlint has written to the log, return a single error that says so.
     """

@@ -66,7 +66,7 @@ def stems(glob: str) -> list[str]:
 
 
 def fill(glob: str, values: dict[str, str]) -> str:
-    """Replace each `{name}` in `glob` with its entry in `values`. A `{name}` with no value stays as it is."""
+    """Replace each `{name}` in `glob` with its entry in `values`. It stays if the entry is missing or empty."""
     return re.sub(_STEM, lambda stem: values.get(stem["name"]) or stem.group(), glob)
 
 

@@ -129,7 +129,8 @@ class Project:
     def main_root(self) -> str:
         """The root of the main worktree. It is the same for all worktrees, so it identifies the repository.
 
-        If the git folder is not called `.git`, as in a submodule, this is the git folder itself.
+        If the git folder is not called `.git`, as in a submodule, this is the git folder itself. Outside git, it
+        is the project's root.
         """
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")
 

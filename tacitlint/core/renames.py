@@ -57,7 +57,7 @@ class _DeletedFiles:
         return paths.pop() if paths else None
 
     def find_similar(self, _path: str, text: str) -> str | None:
-        """Return the path of the deleted file that is most like `text`, or None if it is not similar enough.
+        """Return the path of the deleted file that shares the most rare lines with `text`, if it is similar enough.
 
         `_path` is there only so that `join` can call this as it calls `find_unchanged`.
         """

@@ -255,7 +255,7 @@ class Session:
 
 
 def expired_session_folders() -> list[str]:
-    """Return the folders of the sessions that have not changed for `_KEPT_SECONDS`."""
+    """Return the sessions' folders in which no entry was added, replaced or removed for `_KEPT_SECONDS`."""
     folder = home.path("sessions")
     if not os.path.isdir(folder):
         return []

@@ -61,7 +61,7 @@ class LoggedMessage(NamedTuple):
     parents: list[str]
     time: int  # the author's date
     author_name: str
-    author_email: str
+    author_email: str  # in lower case
     text: str
 
     @property
@@ -168,7 +168,7 @@ def _blob_id(mode: str, object_id: str) -> str | None:
 
 
 def parse_hunks(patch: str) -> list[Hunk]:
-    """Parse one commit's patch.
+    """Parse one commit's patch, which must start with the line end that follows the commit's id.
 
     Each file has a header that goes from a line `diff --git …` to a line `+++ <path>`. Each of its hunks
     then starts with a line `@@ <line numbers> @@`.

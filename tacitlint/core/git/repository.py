@@ -265,7 +265,7 @@ class Git:
         return self._text("rev-list", *options, "HEAD", "--", f":(literal){path}").split()
 
     def count_touching(self, path: str, among: Sequence[str]) -> int:
-        """Return how many of the given commits changed a file."""
+        """Return how many of the given commits changed a file. A merge never counts."""
         command = ("diff-tree", "--stdin", "--root", "-r", "--no-patch", "--", f":(literal){path}")
         return len(self._text(*command, stdin=_as_lines(among)).split())
 
@@ -327,8 +327,8 @@ class Git:
     def fetched_commits(self, containing: str) -> set[str]:
         """Return the present and past tips of the remote-tracking branches that contain a commit.
 
-        `containing` is that commit. The past tips come from the branches' reflogs. A tip is left out if a
-        reflog says that it was pushed from this clone, since it then did not arrive by a fetch.
+        `containing` is that commit. The past tips come from the reflogs of at most `_MAX_TIPS` branches. A tip
+        is left out if a reflog says that it was pushed from this clone, since it then did not arrive by a fetch.
         """
         listing = (
             "for-each-ref",
@@ -403,7 +403,10 @@ class Git:
         return {path: name for path, name in paths_and_names if name not in ("unspecified", "unset")}
 
     def dirty_paths(self, untracked: bool = True) -> list[str]:
-        """Return the files that `git status` lists: those changed since HEAD and, if asked, the untracked ones."""
+        """Return the files that `git status` lists: those changed since HEAD and, if asked, the untracked ones.
+
+        Submodules and nested repositories are left out.
+        """
         options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
         entries = self._fields("status", *options, "--untracked-files=" + ("all" if untracked else "no"))
         paths = [entry[len("XY ") :] for entry in entries]  # two letters of status come first
@@ -560,7 +563,10 @@ class Git:
         return os.path.join(shared_git_folder, self.config("lfs.storage") or "lfs")
 
     def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
-        """Return the text of each file that matches `pathspecs` and contains one of the words, by path."""
+        """Return the text of each file that matches `pathspecs` and contains one of the words, by path.
+
+        Binary files are left out, and so are files with a line end in their path.
+        """
         found = self._grep(revision or "--cached", words, pathspecs)
         names = [name for name in found if "\n" not in name]  # `texts` sends one name on each line
         if revision:
@@ -571,7 +577,7 @@ class Git:
         return {name.removeprefix(prefix): text for name, text in self.texts(sorted(names)).items()}
 
     def grep_working_tree(self, words: Iterable[str], pathspecs: Sequence[str]) -> list[str]:
-        """Return the files on disk, tracked or not, that match `pathspecs` and contain one of the words."""
+        """Return the text files on disk, tracked or not, that match `pathspecs` and contain one of the words."""
         return self._grep("--untracked", words, pathspecs)
 
     def _grep(self, where: str, words: Iterable[str], pathspecs: Sequence[str]) -> list[str]:
