@@ -206,7 +206,10 @@ class Promoter:
         return Promotion(papercut, State.PROMOTED, outcome_of([proposal]), reason=origin, checks=[kept_check])
 
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
-        """Return the promotion for the pipeline's result, with an id and a file's text for each check."""
+        """Return the promotion for the pipeline's result, with an id and a file's text for each check.
+
+        It has no checks if each has an installed equivalent, unless the papercut needs a check with its id.
+        """
         if result.is_failed:
             return Promotion(papercut, FAILED, result.outcome, result.reason)
         if result.is_unanswered:
@@ -215,9 +218,13 @@ class Promoter:
             return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
         earlier_ids = self._earlier_check_ids(papercut)
         if not self._needs_check_with_its_id(papercut):
-            equivalent = self._find_equivalent_check(result.proposals[0].check, ignored_ids=earlier_ids)
-            if equivalent:
-                reason = f"{equivalent.file} checks this already"
+            equivalents = [
+                equivalent
+                for proposal in result.proposals
+                if (equivalent := self._find_equivalent_check(proposal.check, ignored_ids=earlier_ids))
+            ]
+            if len(equivalents) == len(result.proposals):
+                reason = f"{equivalents[0].file} checks this already"
                 return Promotion(papercut, State.ADVICE, Outcome.CHECK, reason)
 
         # The strongest check gets the papercut's id.

@@ -198,6 +198,23 @@ def test_an_outside_lesson_that_is_checked_already_gets_no_second_check(repo, pr
     assert promote("two.md").reason == "checks/never-use-os-system.toml checks this already"
 
 
+def test_an_outside_lesson_that_is_only_partly_checked_gets_its_other_check(repo, promote):
+    def block(word):
+        return f'```check\nbad = ["{word}"]\ngood = ["fine"]\n[grep]\nregex = "{word}"\n```\n'
+
+    def lesson(text):
+        return markdown.as_item(text, marker.Marker(hits=2))
+
+    repo.write(
+        {
+            "one.md": lesson("No alpha.\n" + block("alpha")),
+            "two.md": lesson("Avoid both words.\n" + block("alpha") + block("beta")),
+        }
+    )
+    assert promote("one.md").state == "promoted"
+    assert any(examples.catches(promoted.check, "beta") for promoted in promote("two.md").checks)
+
+
 def test_an_outside_lesson_does_not_take_the_check_of_a_namesake(repo, promote):
     repo.write(
         {"one.md": "- No `os.system`. [hits: 2, id: x]\n", "two.md": "- No `os.popen`. [hits: 2, id: x]\n"}
