@@ -62,7 +62,7 @@ def markdown_files(paths: Sequence[str]) -> list[str]:
 
 
 def _markdown_files_under(folder: str) -> list[str]:
-    """Return the markdown files at any depth, sorted, without those that are links."""
+    """Return the markdown files at any depth, sorted. Skip hidden files and folders, and files that are links."""
     names = glob.glob(f"{glob.escape(folder)}/**", recursive=True)
     markdown_names = sorted(name for name in names if name.lower().endswith(_MARKDOWN_SUFFIXES))
     return [name for name in markdown_names if os.path.isfile(name) and not os.path.islink(name)]

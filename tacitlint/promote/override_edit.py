@@ -22,7 +22,7 @@ from tacitlint.promote.toml_edit import TomlFile
 
 
 def set_value(project: Project, check_id: str, key: str, value: str | list[str], comment: str) -> None:
-    """Set one key of a check's override. Raise UserError, and change nothing, if that cannot be done safely."""
+    """Set one key of a check's override. Raise UserError, and write no edit, if that cannot be done safely."""
     project.opt_in()  # writes the settings file, if there is none
     file = _settings_file(project)
     keys = [*_keys_of_overrides(project), check_id]

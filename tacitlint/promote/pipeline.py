@@ -119,7 +119,8 @@ class Pipeline:
     ) -> dict[Lesson, Result]:
         """Return a result for each lesson, using only the drafters that need no model.
 
-        Checks are guessed from a lesson's wording only if there is no model to ask.
+        Checks are guessed from a lesson's wording only if there is no model to ask, the wording is not mined,
+        and no neighbouring statement qualifies the lesson.
         """
         depend_on_neighbours = _qualified_by_neighbours(every_lesson)
         results = {}
@@ -169,7 +170,10 @@ class Pipeline:
         return Result(lesson, Outcome.PENDING, reasons[0] if reasons else TAKES_A_MODEL)
 
     def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
-        """Test the drafts of one reading made without a model. Return their proposals only if none has a flaw."""
+        """Test the drafts of one reading made without a model. Return their proposals only if none has a flaw.
+
+        Guessed checks must also, between them, catch the lesson's bad example. Each gets a `fix` if one is safe.
+        """
         proposals = [self._propose(draft, lesson) for draft in drafts]
         # These are the same for all drafts of a reading.
         origin = drafts[0].origin
@@ -236,7 +240,7 @@ class Pipeline:
 
 
 def _let_only_warn(proposals: Sequence[Proposal]) -> None:
-    """Turn the blocking checks that a model drafted from mined wording into warnings, by adding a doubt to each.
+    """Turn the enforced checks that a model drafted from mined wording into warnings, by adding a doubt to each.
 
     No person has stated the rule, so its wording may lack exceptions. Replaying the history cannot reveal the
     exceptions either, since no commit was made while the rule was in force.

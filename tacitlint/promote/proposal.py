@@ -86,7 +86,8 @@ class Proposal:
         """The drafted severity, or a lower one if there is any objection to enforcing it.
 
         A check that is too broad still fires whenever its lesson is relevant, so it becomes a reminder,
-        unless it also has `doubts`. Any other objection makes the check a warning.
+        unless it also has `doubts`. Any other objection makes the check a warning. A check that was not
+        drafted to be enforced keeps its severity.
         """
         if not self.objections or not self.check.severity.is_enforced:
             return self.check.severity

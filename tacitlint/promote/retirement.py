@@ -141,6 +141,7 @@ class Retirer:
     def _join_checks(self, keep_id: str, other_id: str) -> tuple[list[str], RemovedChecks]:
         """Return the ids of the checks that the kept lesson is to have, and a plan to remove the duplicates."""
         other_checks = self._checks_of(other_id)
+        # Once the log has the merge, as after an interrupted run, the kept lesson's checks include the other's.
         kept_checks = [check_id for check_id in self._checks_of(keep_id) if check_id not in other_checks]
         removed = self._plan_removal(self._redundant(other_checks, kept_checks))
         gained_checks = [check_id for check_id in other_checks if check_id not in removed.files]

@@ -30,7 +30,8 @@ _WILDCARD = re.compile(r"(?<!\\)[*?[{]")
 def example_path(glob: str, name: str = "example.txt") -> str:
     """Return a made-up path that a glob covers: `src/**/*.{js,ts}` gives "src/a.js".
 
-    If the glob names only a folder, the file is called `name`.
+    If the glob names only a folder, the file is called `name`. A `?` or a class such as `[ab]` is left as it is,
+    so a glob with a class may not cover the path.
     """
     path = _without_leading_slash(_BRACES.sub(r"\g<first_choice>", glob.replace("**/", "")))
     names_only_a_folder = path.endswith(("**", "/", "/*")) or path == "*"
@@ -97,8 +98,9 @@ def _without_leading_slash(glob: str) -> str:
 def intersect(scope: list[str], paths: list[str]) -> list[str]:
     """Return globs for the part of `paths` that lies within `scope`: `*.py` within `src/**` is `src/**/*.py`.
 
-    Paths that lie wholly outside `scope` are assumed to be deliberate, and are kept. The result never covers
-    a file that `paths` does not.
+    A glob that lies wholly outside `scope` is kept if it names a folder, which is assumed to be deliberate, and
+    is otherwise dropped. If that leaves none, `paths` is applied within the scope's folders. The result never
+    covers a file that `paths` does not.
     """
     if not included(paths):  # `paths` covers every file that it does not exclude
         return scope + excluded(paths)
@@ -112,7 +114,7 @@ def intersect(scope: list[str], paths: list[str]) -> list[str]:
         elif fixed_folder(wanted):  # `wanted` names a folder outside the scope, so it is kept
             narrowed.append(wanted)
     if not narrowed:
-        # No glob overlaps the scope, so take only the scope's folders: `*.js` within `src/**/*.py` is `src/**/*.js`.
+        # For example, `*.js` within `src/**/*.py` is `src/**/*.js`.
         folders = [fixed_folder(glob) for glob in included(scope)]
         narrowed = [glob for folder in folders for glob in from_root(folder, included(paths))]
     return list(dict.fromkeys(narrowed + excluded(scope) + excluded(paths)))

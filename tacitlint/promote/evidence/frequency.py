@@ -20,7 +20,10 @@ _PATHS_NAMED = 3
 
 
 def test(proposals: Sequence[Proposal], history: History) -> None:
-    """Replay drafted reminders. Reject each that fires on too many commits, and record a pass for the others."""
+    """Replay drafted reminders. Reject each that fires on too many commits, and record a pass for the others.
+
+    With fewer than `ENOUGH_FOR_A_SHARE` commits, none is rejected. With no commits, no pass is recorded either.
+    """
     # A reminder about a command cannot be replayed, since commits hold no commands.
     proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
     replays = history.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])

@@ -96,7 +96,7 @@ def _lookalikes(check: Check) -> list[_Lookalike]:
 
 
 def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
-    """Yield each bad command as a harmless mention: in a comment, an argument and a longer name."""
+    """Yield the first few bad commands as harmless mentions: in a comment, an argument and a longer name."""
     commands = [bad for bad in check.bad if isinstance(bad, str)]
     for command in commands[:_MAX_EXAMPLES]:
         line = " ".join(command.split())
@@ -108,7 +108,7 @@ def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
 
 
 def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike]:
-    """Yield each match as a harmless mention: in a document, a comment, a string and a longer name.
+    """Yield the first few matches as harmless mentions: in a document, a comment, a string and a longer name.
 
     If one of the `matches` is itself in a comment, the check is meant to flag comments, so no comment is
     yielded. The same goes for strings. If one is in a document, nothing is yielded at all.

@@ -27,7 +27,8 @@ _PLAIN_PATH_TEXT = re.compile(r"(?:[\w/.-]|\\[./-])+")  # such as `src/a\.py`
 def to_globs(condition: Condition) -> list[str]:
     """Return globs for the paths that match the condition's pattern. The caller negates a negative condition.
 
-    Raise Decline if no glob can say the same.
+    The globs may match less than a regex does: they heed case, a bare `.` is only a dot, and a `.*` within a
+    name stops at a slash. Raise Decline if the condition cannot be written as globs.
     """
     return [_as_glob(wildcard) for wildcard in _wildcards(condition)]
 

@@ -51,7 +51,7 @@ class Planner:
         results = pipeline.run(
             to_draft,
             every_lesson=self._snapshot.lessons,
-            existing_checks=self._existing_checks(),
+            existing_checks=self._checks_of_kept_entries(),
         )
 
         self._keep_entries_where_model_failed(results)
@@ -110,7 +110,7 @@ class Planner:
         entry = make_entry(lesson, outcome_of(adopted), f"{adopted[0].file} checks it already")
         return replace(entry, checks=tuple(check.id for check in adopted))
 
-    def _existing_checks(self) -> list[CheckOfLesson]:
+    def _checks_of_kept_entries(self) -> list[CheckOfLesson]:
         """Return the checks of the rules that are not drafted again."""
         existing = {}
         for digest, entry in self._entries.items():
@@ -139,8 +139,8 @@ class Planner:
     def _keep_entries_without_statement(self, results: list[Result]) -> None:
         """Keep the entries whose statement was not found, but whose rule may still exist.
 
-        Either the rule's file is unreadable, or the rule may have been reworded and a model has yet to read
-        the new wording.
+        Either the rule's file is unreadable, or the rule still has a check file, may have been reworded, and a
+        model has yet to read the new wording.
         """
         files_awaiting_answers = {result.lesson.file for result in results if result.is_unanswered}
         files_with_pending_rules = {
@@ -151,7 +151,7 @@ class Planner:
             may_now_be_pending = entry.by_model and entry.file in files_with_pending_rules
             may_be_reworded = entry.file in files_awaiting_answers or may_now_be_pending
             # An entry is stale if an earlier run has already concluded that its rule is gone.
-            has_live_checks = not entry.stale and self._snapshot.existing_checks(entry)
+            has_live_checks = not entry.stale and bool(self._snapshot.existing_checks(entry))
             if entry.file in self._snapshot.unreadable or (may_be_reworded and has_live_checks):
                 self._plan.unmatched_entries.append(entry)
 

@@ -119,6 +119,7 @@ class Installer:
         # The header has a digest of the check as it was imported, so equal headers mean an unchanged rule.
         if check_file.header_of(old_text) == check_file.header_of(text):
             return Imported(KNOWN, check_id)
+        # There is no old text if a dry run has only planned the file.
         if old_text and not check_file.is_untouched(old_text, check_file.IMPORT):
             return Imported(
                 LEFT_OUT, check_id, f"{file} was edited, so it is kept. Delete it to take the rule"

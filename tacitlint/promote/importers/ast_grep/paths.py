@@ -59,6 +59,7 @@ def translate(rule: Table, folder: str, suffixes: Collection[str]) -> Paths:
 
 
 def why_dead(dead_globs: list[str]) -> str:
+    """Return a phrase that says why these globs of `files` match no file. An empty list means `files: []`."""
     if not dead_globs:
         return "`files` is empty"
     names = ", ".join(f"`{glob}`" for glob in dead_globs)
@@ -102,6 +103,7 @@ def _may_match_a_file(glob: str, suffixes: Collection[str]) -> bool:
     """True if, as ast-grep reads it, the glob may match a file that has one of the `suffixes`.
 
     The glob must match a file's whole path, so `./src/**`, `tests/` and `**/node_modules` match nothing.
+    A glob that starts with `!` also counts as matching nothing, and not as an exclusion.
     """
     if glob.startswith("!") or {"", ".", ".."} & set(glob.split("/")):
         return False

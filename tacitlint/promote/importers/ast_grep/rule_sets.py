@@ -188,5 +188,6 @@ def _add_utilities(rule_set: RuleSet, file: str) -> None:
 
 
 def _add_tests(rule_set: RuleSet, file: str) -> None:
-    if _SNAPSHOTS not in Path(file).parts:
+    holds_expected_output = _SNAPSHOTS in Path(file).parts  # as recorded by `ast-grep test`
+    if not holds_expected_output:
         rule_set.tests += documents.read(file)
