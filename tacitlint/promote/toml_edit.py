@@ -14,7 +14,8 @@ from tacitlint.promote import toml_values
 class TomlFile:
     """One of the project's files, which has to be valid TOML.
 
-    `text` has "\\n" for line ends, and no byte order mark. `write` restores the file's line ends and its mark.
+    `text` ends every line with "\\n", even the last, and has no byte order mark. `write` restores the file's
+    style of line ends and its mark.
     """
 
     def __init__(self, project: Project, name: str) -> None:
@@ -37,7 +38,7 @@ class TomlFile:
 def add_comment(table: Any, key: str, comment: str) -> None:
     """Append `comment` to the end-of-line comment of `table[key]`, unless it is there already.
 
-    Secrets are masked, since the file is committed.
+    `comment` is put on one line, without unprintable characters. Secrets are masked, since the file is committed.
     """
     one_line = collapse_whitespace(redact.mask_credentials(comment))
     printable = "".join(character for character in one_line if character.isprintable())

@@ -40,8 +40,8 @@ def on_several_lines(value: Any) -> Any:
 
 
 def _multiline_string(text: str) -> Any:
-    """Return a TOML string: in triple single quotes if the text has several lines, or else as `_string` does."""
-    # Triple single quotes can escape nothing, so they do not suit every text.
+    """Return a TOML string: in triple single quotes if the text has several lines and they can hold it."""
+    # Triple single quotes can escape nothing.
     is_printable = re.sub("[\n\t]", "", text).isprintable()
     clashes_with_quotes = "'''" in text or text.endswith("'")
     if "\n" in text.strip() and is_printable and not clashes_with_quotes:

@@ -55,7 +55,7 @@ def describe(candidate: Candidate) -> list[str]:
 
 
 def describe_in_full(candidate: Candidate, repeat: Repeat, repeated_text: str, paint: Paint) -> list[str]:
-    """Return a candidate's whole text, its paths, the start of its evidence, and what it repeats.
+    """Return a candidate's hits and cost, its lesson, its paths, the start of its evidence, and what it repeats.
 
     `repeated_text` is the text of the papercut that `repeat` names, or "" if it names no papercut.
     """
@@ -119,8 +119,8 @@ def describe_preview(promotion: Promotion, paint: Paint) -> list[str]:
 
 
 def _reasons_for_severity(promoted: PromotedCheck) -> list[str]:
-    """Return the tests that an enforced check has passed. For any other check, return why it is not enforced."""
-    if promoted.check.demoted:  # the reason why its severity was lowered
+    """Return why a check was demoted. If it was not, return the tests that it passed, or that it is not enforced."""
+    if promoted.check.demoted:
         return [promoted.check.demoted]
     if promoted.check.severity.is_enforced:
         return promoted.proposal.passed

@@ -105,7 +105,7 @@ def _describe_added_or_changed(step: Step, plan: Plan, preview: Preview) -> list
 
 
 def _describe_kept(step: Step, plan: Plan) -> list[str]:
-    """Return why a copy that a person edited is kept, with a diff if the original has changed too."""
+    """Return why an edited copy is kept and how to replace it, with a diff if the original has changed too."""
     if step.offered is None:  # the check would have been removed
         return ["It was edited here, so it stays, as a check of this project."]
     command = "update" if _as_pack_pin(plan.new_pin) else "add"
@@ -123,7 +123,8 @@ def _describe_kept(step: Step, plan: Plan) -> list[str]:
 def _describe_effect(effect: Effect, preview: Preview, is_change: bool) -> list[str]:
     """Return a check's matches in the working tree, and the recent commits that it would have flagged.
 
-    All are counted. For a changed check, only those that are new with this version are listed.
+    All are counted, and the first few are listed. For a changed check, only those that are new with this version
+    are listed. A check on commands has neither, and gets a sentence that says so.
     """
     check = effect.check
     new = preview.new_effects[check.id]  # for an added check, the same as `effect`
@@ -167,6 +168,7 @@ def _describe_match(finding: Finding) -> str:
 
 
 def _file(step: Step) -> str | None:
+    """Return the path of the copy that a step writes, or else of the present copy. Return None if there is neither."""
     copy = step.to_write or step.present
     return copy.file if copy else None
 

@@ -92,7 +92,8 @@ def _digest(finding: Finding) -> str:
 
 def _result(finding: Finding, fingerprint: str) -> Json:
     path, message = finding.path, finding.full_message
-    if finding.commit:  # the finding is in a commit's message, and has no path
+    # A finding in a commit's message has no path. Only a gate judges a commit with no id yet, and it writes no SARIF.
+    if finding.commit:
         path, message = _MESSAGE_FILE, f"{message}\nIn the message of commit {finding.commit}."
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"},

@@ -1,7 +1,7 @@
 """What `sync` made of the rules files, as text and as JSON.
 
 A rule is a statement in a file such as AGENTS.md, and has the type `Lesson`. Its "entry" is what the lock file
-records of it: the outcome, and the ids of its checks. An unmatched entry is one whose rule has changed or gone.
+records of it: the outcome, and the ids of its checks. An unmatched entry is one whose rule was not found.
 A rule is "pending" if a model has yet to read it. The library holds ready-made checks, and `sync` suggests those
 that seem to fit a pending rule. "Old findings" are a new check's findings in the code that is already there.
 """
@@ -88,7 +88,8 @@ def as_text(
 ) -> str:
     """Return the table for a terminal of `width` columns: checks, rules without a check, and next steps.
 
-    `broken` are the rules that have hits. `is_installed` says whether `tacitlint init` has set up an agent.
+    `broken` are the rules that have hits; only those without a check are listed. `is_installed` says whether
+    `tacitlint init` has set up an agent.
     """
     # Even with no rules file left, the table has to say what became of the checks of the former rules.
     has_former_rules = plan.removals or plan.unmatched_entries
@@ -134,7 +135,7 @@ def _headline(plan: Plan) -> str:
 
 
 def _rows(plan: Plan) -> list[_Row]:
-    """Return a row for each check, in the order of the rules."""
+    """Return a row for each check that some rule has, in the order of the rules."""
     rows: dict[str, _Row] = {}
     for rule, entry in plan.rules:
         for check_id in entry.checks:
@@ -184,6 +185,7 @@ def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
 
 def _why_demoted(check: Check, width: int) -> list[str]:
     """Return the reason why a check was demoted, in at most two lines, or [] if it was not."""
+    # `demoted` stays in the check's file when a person sets another severity, and is then out of date.
     if check.severity not in (Severity.WARNING, Severity.REMINDER) or not check.demoted:
         return []
     return textwrap.wrap(safe_line(check.demoted), width, max_lines=2, placeholder="…")
@@ -224,7 +226,7 @@ def _library_sections(plan: Plan, width: int, paint: Paint) -> list[list[str]]:
     """Return up to two sections on the library checks that fit pending rules: those already added, and the rest."""
     sections = []
     for title, is_added in [("Added from the library", True), ("In the library", False)]:
-        if rules_by_check_id := _library_checks(plan, is_added):
+        if rules_by_check_id := _rules_by_library_check_id(plan, is_added):
             heading = paint(f"{title}, near a pending rule ({len(rules_by_check_id)})", "bold")
             sections.append([heading, *_list_library_checks(rules_by_check_id, width, paint)])
     return sections
@@ -242,7 +244,7 @@ def _list_library_checks(rules_by_check_id: dict[str, Lesson], width: int, paint
     return lines
 
 
-def _library_checks(plan: Plan, is_added: bool) -> dict[str, Lesson]:
+def _rules_by_library_check_id(plan: Plan, is_added: bool) -> dict[str, Lesson]:
     """Map the id of each suggested library check to the first pending rule that it fits.
 
     If `is_added`, return only the checks that the project already has. Otherwise return only those that it lacks.
@@ -256,7 +258,7 @@ def _library_checks(plan: Plan, is_added: bool) -> dict[str, Lesson]:
 
 
 def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]:
-    """Return a line for each check whose rule has changed or gone, saying that it is removed or why it is kept."""
+    """Return a line for each check whose rule was not found, saying that it is removed or why it is kept."""
     removed = paint("Would remove" if dry_run else "Removed", "bold")
     kept = paint("Kept", "warning")
     lines = [f"{removed} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
@@ -278,7 +280,7 @@ def _next_steps(plan: Plan, dry_run: bool, is_installed: bool) -> dict[str, str]
         steps["the same without --dry-run"] = "write this; nothing was written"
     if any(entry.outcome == Outcome.PENDING for _, entry in plan.rules):
         steps["tacitlint sync --draft"] = "have a model read the pending rules"
-    if suggested_ids := list(_library_checks(plan, is_added=False)):
+    if suggested_ids := list(_rules_by_library_check_id(plan, is_added=False)):
         steps[f"tacitlint add --dry-run {suggested_ids[0]}"] = "see what a library check would find here"
     rows = _rows(plan)
     if rows and not dry_run:
@@ -306,7 +308,10 @@ def _stale_check_ids(plan: Plan) -> list[str]:
 
 
 def _check_ids_kept_for_now(plan: Plan) -> list[str]:
-    """Return the checks whose rule has changed or gone, and which stay until `sync --draft` rereads its file."""
+    """Return the checks whose rule was not found but may still exist.
+
+    Either its rules file is unreadable, or it may have been reworded and a model has yet to read the new wording.
+    """
     return sorted(check_ids(entry for entry in plan.unmatched_entries if not entry.stale))
 
 

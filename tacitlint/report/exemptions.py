@@ -58,7 +58,7 @@ def find_waivers(checks: CheckSet, git: Git, waived: list[Finding]) -> Waivers:
 def _texts_to_search(git: Git, paths: set[str], change_checks: CheckSet) -> dict[str, str | None]:
     """Return the text at HEAD of each of `paths`, and of each file that one of `change_checks` covers.
 
-    The text is None if git lacks the file's content.
+    Symlinks and submodules are left out. The text is None if git lacks the file's content.
     """
     blob_id_by_path = {}
     for path, blob_id in git.blobs("HEAD").items():

@@ -111,7 +111,10 @@ def _tree(git: Git, commit: Commit, covering: _Covering) -> _Tree:
 
 
 def _changed_versions(git: Git, count: int, covering: _Covering) -> Iterator[Version]:
-    """Yield the covered files that the latest `count` commits changed, as they were before and after."""
+    """Yield the covered files that the latest `count` commits changed, as they were before and after.
+
+    A commit with no parent is left out, and so the replay has to check its files.
+    """
     commits = [commit for commit in backtest.recent_commits(git, count) if commit.parents]
     for entries in replay.read_diffs(git, commits).values():
         for version in [*versions.before(entries), *versions.after(entries)]:

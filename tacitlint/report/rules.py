@@ -132,6 +132,8 @@ def _why_no_check(entry: Entry) -> str:
     """Return the reason to show for a rule if it turns out to have no check file."""
     if entry.checks:
         return _CHECK_IS_GONE
-    if entry.reason == NEW_RULE:
+    if (
+        entry.reason == NEW_RULE
+    ):  # its outcome is PENDING, but `sync` has not seen it, so it may need no model
         return NEW_RULE
     return _REASON_BY_OUTCOME[entry.outcome]

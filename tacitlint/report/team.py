@@ -140,6 +140,7 @@ class _Builder:
             row.old_findings = [counts[check.id] for counts in counts_per_sample]
         if check.id in backtest.flagged:  # every replayed check is a key, even if it flagged nothing
             row.flagged_commits = [DatedCommit.of(flagged.commit) for flagged in backtest.flagged[check.id]]
+            # With no commit to replay, the count is unknown rather than 0.
             is_complete = backtest.commit_count > 0 and check.id not in backtest.failed_checks
             row.flagged = Count.of(len(row.flagged_commits), is_complete)
         if exemptions.can_be_waived(check):

@@ -48,7 +48,7 @@ def is_rules_file(path: str) -> bool:
 
 
 def may_be_imported(path: str) -> bool:
-    """True if an `@` import of this path is followed."""
+    """True if an `@` import may name this path: it is markdown, or has the name of a rules file."""
     return path.lower().endswith(_MARKDOWN_SUFFIXES) or is_rules_file(path)
 
 
@@ -56,7 +56,7 @@ def discover(project: Project) -> Discovery:
     """Read the project's rules files and everything that they import. Each file is read once.
 
     The rules files are those that the setting `sources` covers. Without that setting, they are the files with a
-    usual name, such as AGENTS.md.
+    usual name, such as AGENTS.md, that `exclude` does not cover.
     """
     tree = working_files(project)
     if project.settings.sources:  # a file listed in `sources` is read even if `exclude` covers it
@@ -180,10 +180,10 @@ class _Reader:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))
         # `real_path` is None for a target outside the repository. A `~` path always counts as outside.
         real_path = None if target.startswith("~") else self._real_path(path)
-        is_markdown = may_be_imported(path)
-        if not is_markdown and not self._names_a_file(target, real_path):
+        has_importable_name = may_be_imported(path)
+        if not has_importable_name and not self._names_a_file(target, real_path):
             return  # not an import, but something like `@alice` or `@types/node`
-        if obstacle := self._obstacle(real_path, is_markdown, importers):
+        if obstacle := self._obstacle(real_path, has_importable_name, importers):
             self.discovery.skipped.append(f"{importer.path} imports {target}, which {obstacle}.")
             return
         # Imported rules apply to the importer's folder, unless the file would be read even without the import.
@@ -196,11 +196,13 @@ class _Reader:
             return target.startswith(("~/", "../", "/"))
         return os.path.isfile(self._project.path(real_path))
 
-    def _obstacle(self, real_path: str | None, is_markdown: bool, importers: tuple[str, ...]) -> str | None:
+    def _obstacle(
+        self, real_path: str | None, has_importable_name: bool, importers: tuple[str, ...]
+    ) -> str | None:
         """Return why an import is not followed, to complete "A imports B, which …". Return None if it is followed."""
         if real_path is None:
             return "is outside the repository, so it was not read"
-        if not is_markdown:
+        if not has_importable_name:
             return "is not markdown, so it was not read"
         if real_path in importers:
             return "imports it in turn. Each was read once"

@@ -193,7 +193,7 @@ class _Reader:
         return textwrap.dedent("\n".join(line.rstrip() for line in self._lines[start:end])).strip()
 
     def _item_text(self, start: int, end: int) -> str:
-        """Return a list item's text without its bullet or checkbox."""
+        """Return a list item's text without its bullet or an unticked checkbox."""
         first_line, _, rest = self._text(start, end).partition("\n")
         # Append a space, since BULLET needs one after the bullet and the line may be only "-".
         first_line = markdown.BULLET.sub("", f"{first_line} ", count=1)
@@ -212,7 +212,7 @@ def _is_lead_in(text: str) -> bool:
 
 
 def _is_label(text: str) -> bool:
-    """True for a list item that only names a group of items, such as "Testing" or "Never use:"."""
+    """True for a list item that only names a group: a lead-in such as "Never use:", or a few words, as "Testing"."""
     if "`" in text:  # an item that names code, such as "Avoid `eval`", may be a rule itself
         return False
     return _is_lead_in(text) or len(text.split()) <= _MAX_LABEL_WORDS

@@ -62,7 +62,7 @@ def figure(value: Count | None) -> str:
 
 
 def effect(row: CheckRow) -> str:
-    """Return what a check does with a finding, in one word."""
+    """Return what a check does with a finding, in one word, or "broken" if the check does not load."""
     return _EFFECT_BY_SEVERITY[row.severity]
 
 
@@ -93,7 +93,7 @@ def headlines(report: TeamReport, totals: Totals) -> Headlines:
 
 
 def _describe_rule_counts(totals: Totals) -> str:
-    """Return a phrase such as "3 blocking, 0 reminding, 9 left"."""
+    """Return a phrase such as "3 blocking, 0 reminding, 9 left". Other statuses show only if some rule has them."""
     phrases = [
         f"{figure(number)} {_PARTICIPLES.get(status, status)}"
         for status, number in totals.rules.items()

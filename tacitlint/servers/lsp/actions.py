@@ -64,6 +64,7 @@ def in_range(
     """Return the actions for a selection, of the kinds that the editor asks for.
 
     An action that cannot be applied is returned as disabled, or is left out if the editor cannot show that.
+    A deferred action is always returned, since only `resolve` finds out whether it can be applied.
     """
     only = request.context.only  # the kinds that are asked for; empty or None for any kind
     actions = []

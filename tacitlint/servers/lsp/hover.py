@@ -18,9 +18,12 @@ _MAX_LISTED_HITS = 5
 
 
 def at(document: Document, position: types.Position, in_markdown: bool) -> types.Hover | None:
-    """Return the hover for the findings at a position, or None if there are none."""
+    """Return the hover for the findings at a position, or None if there are none.
+
+    A hover has only one range, so it gets that of the finding which starts last.
+    """
     review = document.review()
-    if document.file is None:
+    if document.file is None:  # tested only now, since the review is what loads the file
         return None
     positions = document.positions()
     paragraphs = []
