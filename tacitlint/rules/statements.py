@@ -26,7 +26,8 @@ _CODE = ("fence", "code_block")
 _MAX_LABEL_WORDS = 4
 _DIGEST_LENGTH = 12
 _BULLET_OR_QUOTE_MARK = re.compile(r"^[ \t]*(?:>|(?:[-*+]|\d+[.)])[ \t])", re.MULTILINE)
-_HTML_COMMENT_OR_TAG = re.compile(r"<!--.*-->|</?\w[^<>]*>", re.DOTALL)
+# Each comment is an atomic group, so that it ends at its first `-->` and cannot take in a rule that follows.
+_HTML_COMMENTS_OR_TAG = re.compile(r"(?><!--.*?-->\s*)+|</?\w[^<>]*>", re.DOTALL)
 _ALL_BOLD = re.compile(r"\*\*[^*]+\*\*")
 
 
@@ -106,8 +107,8 @@ class _Reader:
                 self._read_list(block, lead_ins)
             elif block.type == "table":
                 self._read_table(block, lead_ins)
-            elif block.type == "hr" or _HTML_COMMENT_OR_TAG.fullmatch(text):
-                # A dividing line, an HTML comment or a lone tag is not a statement. It ends the last statement.
+            elif block.type == "hr" or _HTML_COMMENTS_OR_TAG.fullmatch(text):
+                # A dividing line, HTML comments or a lone tag make no statement. They end the last statement.
                 self._may_extend_last = False
             elif self._may_extend_last and (block.type in _CODE or _continues_statement(text)):
                 self._extend_last(text, start, end)

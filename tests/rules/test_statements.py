@@ -18,6 +18,8 @@ def read(text):
         pytest.param("| Never | Use |\n|---|---|\n", [], id="a table with no rows"),
         pytest.param("One.\n\n---\n\nTwo.\n", ["One.", "Two."], id="a dividing line"),
         pytest.param("<!-- Never\nnap. -->\n\nOne.\n", ["One."], id="a comment"),
+        pytest.param("<!-- a --> <!-- b -->\n\nOne.\n", ["One."], id="two comments"),
+        pytest.param("<!-- a -->No naps.<!-- b -->\n", ["<!-- a -->No naps.<!-- b -->"], id="a rule between comments"),
         pytest.param("<details>\n\nOne.\n\n</details>\n", ["One."], id="tags"),
         pytest.param("- One.\n-\n- Two.\n", ["One.", "Two."], id="an empty item"),
         pytest.param(f"No naps.\n\n{FENCE}\n", [f"No naps.\n{FENCE}"], id="an example"),
