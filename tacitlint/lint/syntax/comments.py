@@ -69,8 +69,8 @@ def style_of(path: str, suffix: str = "") -> CommentStyle | None:
 
 
 def is_comment_line(line: str) -> bool:
-    """Return whether a line of a program starts or continues a comment. Pass it without its indentation."""
-    return line.startswith(_COMMENT_LINE_STARTS)
+    """True if a line of a program starts as a comment does in some language, or with a block comment's `*`."""
+    return line.lstrip().startswith(_COMMENT_LINE_STARTS)
 
 
 def without_closers(text: str) -> str:

@@ -42,6 +42,7 @@ def test_the_regexes_know_every_style(style):
     ("line", "expected"),
     [
         pytest.param("// note", True, id="line comment"),
+        pytest.param("    # note", True, id="indented"),
         pytest.param("* note", True, id="inside a block comment"),
         pytest.param("run()  # note", False, id="trailing comment"),
     ],
