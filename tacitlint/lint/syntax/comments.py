@@ -75,4 +75,6 @@ def is_comment_line(line: str) -> bool:
 
 def without_closers(text: str) -> str:
     """Return the text without anything that would end a comment around it early."""
-    return re.sub(_ENDS_A_COMMENT, "", text)
+    while re.search(_ENDS_A_COMMENT, text):  # removing one may form another, as in `**//`
+        text = re.sub(_ENDS_A_COMMENT, "", text)
+    return text

@@ -53,3 +53,7 @@ def test_a_comment_line_is_told_by_its_start(line, expected):
 
 def test_closers_are_removed():
     assert comments.without_closers("a */ b --> c ?> d") == "a  b  c  d"
+
+
+def test_removing_a_closer_leaves_no_new_one():
+    assert comments.without_closers("a **// b") == "a  b"
