@@ -43,7 +43,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 def _prepare_gates(project: Project, call: HookCall) -> None:
     """Report problems with the checks, lessons and overrides, and record the baseline for the Stop gate."""
     call.answer.add_problems(load_checks.load(project).problems + lessons.read(project).problems)
-    call.answer.add_problems(overrides.unused_notices(project))
+    call.answer.add_problems(overrides.unknown_id_notices(project))
     if project.git_dir is None:
         return
     if call.is_from_plugin:

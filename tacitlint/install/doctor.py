@@ -98,7 +98,7 @@ def _diagnose_overrides(project: Project, all_checks_load: bool) -> Iterator[Dia
         for check_id, override in project.settings.overrides.items():
             if check_id in check_ids:
                 yield Diagnosis(Status.OK, f"An override gives `{check_id}` {overrides.describe(override)}.")
-    for notice in overrides.unused_notices(project):
+    for notice in overrides.unknown_id_notices(project):
         yield Diagnosis(Status.WARNING, notice)
 
 

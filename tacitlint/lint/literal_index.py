@@ -25,7 +25,10 @@ class LiteralIndex:
         self._automaton = BytesAhoCorasick(encoded)
 
     def not_ruled_out(self, checks: Sequence[Check], text: str) -> list[Check]:
-        """Return the checks, without those for which the text has no literal of their rarest group."""
+        """Return the checks, without those for which the text has no literal of their rarest group.
+
+        A check always stays if it has no such group, or if the group has a literal that is too short to index.
+        """
         absent = self._absent_literals(_encode(text))
         return [
             check for check in checks if not (group := _rarest_group(check)) or not absent.issuperset(group)

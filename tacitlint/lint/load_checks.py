@@ -74,7 +74,7 @@ def override_problems(project: Project) -> list[str]:
 
 
 def read_by_id(project: Project) -> dict[str, CheckFile]:
-    """Return each check's file, read but not compiled."""
+    """Return each check's file, read but not compiled. A file that is listed but does not exist has no bytes."""
     return {
         check_id: CheckFile(path, files.read_bytes(os.path.join(project.root, path)) or b"")
         for check_id, path in check_paths.files_by_id(project).items()

@@ -47,7 +47,7 @@ def with_paths(check: Check, override: Override) -> Check:
     return check._replace(paths=paths, scope=globs.compile_scope(paths))
 
 
-def unused_notices(project: Project) -> list[str]:
+def unknown_id_notices(project: Project) -> list[str]:
     """Return a sentence for each override that names no check.
 
     The id may be a typo, but a pack of checks may also have dropped the check in an update. So these are only

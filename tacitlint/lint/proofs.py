@@ -39,7 +39,7 @@ def _proven_or_error(job: Job) -> ProvenCheck | UserError:
 
 
 def _prove(job: Job) -> ProvenCheck:
-    """Compile a check, give it its override's severity, and run its examples.
+    """Compile a check, give it its override's severity, and run its examples unless it is `off`.
 
     Return the check and its problems. If the examples fail, that is a problem, and the check's fix is dropped.
     If they fail even without the fix, the check becomes a warning, unless it is a reminder.

@@ -34,7 +34,7 @@ _LAST_RESORT_SAMPLE = "~"
 
 
 def validate(regex: str, key: str) -> None:
-    """Raise a UserError that names `key` if the regex is not valid in Python."""
+    """Raise a UserError that names `key` if the regex is not valid in Python, or has a class such as `[:alpha:]`."""
     if re.search(_POSIX_CLASS, regex):
         raise UserError(f"`{key}` has a POSIX class, which Python lacks. Write `\\s`, `\\d` or `[a-z]`.")
     try:
@@ -73,7 +73,8 @@ def needs_of_any(alternatives: list[Needs]) -> Needs:
     """Return the `Needs` of a choice between alternatives, given the `Needs` of each.
 
     The rarest group of each alternative goes into one merged group: `[["a"]]` or `[["b"]]` gives
-    `[["a", "b"]]`. If any alternative needs nothing, the choice needs nothing.
+    `[["a", "b"]]`. If any alternative needs nothing, the choice needs nothing. A lone alternative keeps all
+    its groups.
     """
     if len(alternatives) == 1:
         return alternatives[0]
@@ -203,7 +204,7 @@ def _sample_of_construct(operator: str, argument: Any) -> str:
     if operator == "BRANCH":
         _, branches = argument
         return _sample(branches[0])
-    return ""  # an anchor or a lookaround
+    return ""  # right for an anchor or a lookaround; for the rest, `sample` tests whether the text matches
 
 
 def _sample_of_set(members: list[tuple[Any, Any]]) -> str:

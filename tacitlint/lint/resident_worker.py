@@ -16,6 +16,7 @@ class ResidentWorker:
 
     That process keeps its imports and its compiled regexes and queries from one job to the next.
     The work and the jobs must be picklable. If a job kills the process, the next job starts another.
+    On a system without `fork`, the jobs go to `workers.run` instead.
     """
 
     def __init__(self) -> None:

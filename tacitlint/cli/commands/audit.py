@@ -87,7 +87,7 @@ def _override_flaws(project: Project) -> list[Flaw]:
     flaws = []
     for problem in load_checks.override_problems(project):
         flaws.append(Flaw("overrides", f"have a mistake: {problem.rstrip('.')}", remedy))
-    for notice in overrides.unused_notices(project):
+    for notice in overrides.unknown_id_notices(project):
         flaws.append(
             Flaw("overrides", f"include an unused one: {notice.rstrip('.')}", remedy, is_error=False)
         )

@@ -64,7 +64,7 @@ def check(
     # Outside a hook, such a branch is an error.
     project = find_project_or_exit() if is_commit_hook else Project.require()
     checks = load_checks.load(project, with_reminders=reminders)
-    output.print_notices(overrides.unused_notices(project))
+    output.print_notices(overrides.unknown_id_notices(project))
     if staged:
         verdict = _judge_staged(checks, project, branch)
         report_and_exit(verdict, scope="new in the index", output_format=output_format)

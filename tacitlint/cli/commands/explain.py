@@ -38,7 +38,7 @@ def explain(name: str) -> None:
     if override := project.settings.overrides.get(name):
         output.say(f"{project.settings.place_of_override(name)} sets {overrides.describe(override)}.")
     output.print_problems(load_checks.override_problems(project))
-    output.print_notices(overrides.unused_notices(project))
+    output.print_notices(overrides.unknown_id_notices(project))
     _print_reminder_score(project, store, name)
 
 

@@ -33,7 +33,7 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
         return
     if pre_commit_framework.is_at_push():
         _judge_framework_push_and_exit(project)
-    output.print_notices(overrides.unused_notices(project))
+    output.print_notices(overrides.unknown_id_notices(project))
     run = pre_commit.judge(load_checks.load(project), project, names)
     if run.left_out:  # files that have findings but are not among `names`
         files = ", ".join(run.left_out[:_MAX_FILES_NAMED])
@@ -88,6 +88,6 @@ def _judge_framework_push_and_exit(project: Project) -> NoReturn:
 
 
 def _judge_push_and_exit(project: Project, updates: list[push.Update]) -> NoReturn:
-    output.print_notices(overrides.unused_notices(project))
+    output.print_notices(overrides.unknown_id_notices(project))
     verdict = push.judge_and_record(load_checks.load(project), project, updates)
     report_and_exit(verdict, scope="new in the push")

@@ -63,7 +63,7 @@ def _override_notices(project: Project, papercuts: list[Papercut]) -> list[str]:
         for check_id, override in project.settings.overrides.items()
         if check_id in lesson_ids
     ]
-    return notices + load_checks.override_problems(project) + overrides.unused_notices(project)
+    return notices + load_checks.override_problems(project) + overrides.unknown_id_notices(project)
 
 
 def _print(papercuts: list[Papercut], rules: list[BrokenRule], output_format: str) -> None:

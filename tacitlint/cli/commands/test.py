@@ -46,7 +46,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     problems += load_checks.override_problems(project)  # these do not count as checks that did not load
 
     output.print_problems(problems)
-    output.print_notices(overrides.unused_notices(project))
+    output.print_notices(overrides.unknown_id_notices(project))
     rows = [{"check": check_id, "failures": failures} for check_id, failures in failures_by_check.items()]
     report = {"checks": rows, "without_examples": without_examples, "problems": problems}
     output.result(output_format, report, lines)

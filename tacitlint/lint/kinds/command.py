@@ -98,8 +98,8 @@ def _words_needed_by_any(pipelines: list[command_patterns.Pipeline]) -> Needs:
     alternatives = [command_patterns.needs(pipeline) for pipeline in pipelines]
     if len(alternatives) == 1:
         return alternatives[0]
-    # `needs_of_any` keeps only one group of each pattern. A program such as `git` rules out few lines, so it is
-    # called once for the programs and once for the arguments. A pattern with one group gives that group twice.
+    # `needs_of_any` keeps only one group of each pattern. A program such as `git` rules out few lines, so the
+    # programs and the arguments are merged separately. A pattern with one group gives that group to both.
     programs = regexes.needs_of_any([groups[:1] for groups in alternatives])
     arguments = regexes.needs_of_any([groups[1:] or groups for groups in alternatives])
     return programs + arguments

@@ -113,7 +113,7 @@ def matching_indexes(
 
 
 def meets_all(required: Sequence[str], command: shell.Command) -> bool:
-    """True if a command has all the entries of `require`."""
+    """True if a command has all the entries of `require`, each in any of its layers."""
     calls = [_Call(_generic_name(layer.program), layer.arguments) for layer in command.layers]
     return all(any(_meets(entry, command, call) for call in calls) for entry in required)
 
@@ -181,7 +181,10 @@ def _is_shell_with_other_script(stage: _Stage, command: shell.Command) -> bool:
 
 
 def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:
-    """True if one layer of a command fits the stage and, if `required` has entries, lacks one of them."""
+    """True if one layer of a command fits the stage and, if `required` has entries, lacks one of them.
+
+    A layer that only asks for help, as `git push --help` does, is harmless and does not fit.
+    """
     if not _fits_program(stage, command, layer):
         return False
     call = _Call(_generic_name(layer.program), layer.arguments, _incidental_folders(stage, layer))

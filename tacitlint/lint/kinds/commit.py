@@ -64,7 +64,10 @@ class Commit(Kind):
 
 
 def _subject_hits(spec: Spec, subject: str) -> Iterator[Hit]:
-    """Yield a hit if the first line does not match `subject`, and a hit on any part over the length limit."""
+    """Yield a hit if the first line does not match `subject`, and a hit on any part over the length limit.
+
+    A pull request's number at the end of the line does not count towards the length.
+    """
     if spec["subject"] and not re.search(spec["subject"], subject):
         yield Hit(0, len(subject), detail=f"the subject does not match `{spec['subject']}`")
     limit = spec["max_subject_length"]

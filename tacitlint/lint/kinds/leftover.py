@@ -73,7 +73,7 @@ class Leftover(Kind):
 
 
 def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
-    """Return the names that a changed file defined before and does not define afterwards.
+    """Return the names that a changed file in the check's scope defined before and does not define afterwards.
 
     Very short names are left out. So are those that start with `__`, which are private or, like `__init__`,
     belong to the language.
@@ -102,6 +102,7 @@ def _definitions(source: Source) -> Iterator[definitions.Definition]:
 
 
 def _is_in_scope(check: Check, path: str) -> bool:
+    """True if the check covers the file, and the file is not one that may rightly keep an old name."""
     return check.covers(path) and not _IGNORED_PATH.search(path)
 
 

@@ -63,7 +63,8 @@ def family(source: Source) -> str | None:
 def find(removed: RemovedName, source: Source) -> list[Hit] | None:
     """Return a file's uses of the removed name.
 
-    Return None if the name still exists: the file defines it, or imports it from an unrelated module.
+    Return None if the name still exists: the file imports it from an unrelated module, or has a definition of
+    it that is unlikely to be a coincidence.
     """
     modules = _imported_from(removed.name, source)
     if not all(_may_be_defining_module(module, removed, source) for module in modules):

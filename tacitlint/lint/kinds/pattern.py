@@ -139,7 +139,7 @@ def _validate_languages(names: list[str]) -> None:
 def single_pattern_config(check: Check, grammar: str) -> Any | None:
     """Return the ast-grep config of a `[pattern]` check that is one `match` with no `rule`, or else None.
 
-    The rule of such a config has the shape `{"any": [{"pattern": ...}]}`.
+    The rule of such a config is `{"any": [{"pattern": ...}]}`. An imported ast-grep rule always gives None.
     """
     if check.is_verbatim:
         return None

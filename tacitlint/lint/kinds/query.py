@@ -143,7 +143,7 @@ def _needs(query: Query, tokens: list[str]) -> Needs:
     Return [] if the query has several patterns, an alternation or a quantifier, since a match may then skip
     a predicate.
     """
-    if query.pattern_count > 1 or any(map(_makes_optional, tokens)):
+    if query.pattern_count > 1 or any(map(_is_alternation_or_quantified, tokens)):
         return []
     needs = []
     # Look at every three tokens in a row, for `#eq? @capture "value"`.
@@ -153,7 +153,7 @@ def _needs(query: Query, tokens: list[str]) -> Needs:
     return needs
 
 
-def _makes_optional(token: str) -> bool:
+def _is_alternation_or_quantified(token: str) -> bool:
     """True if a token opens an alternation (`[`) or carries a quantifier."""
     # The "?" of a predicate such as `#eq?`, or in a string, is not a quantifier.
     if token.startswith(("#", '"')):

@@ -61,7 +61,7 @@ def compile_table(table: Table, prefilter_regex: str) -> Compiled:
 
 
 def tells_regions_apart(spec: Spec) -> bool:
-    """True if `where` limits the check to code, comments or strings, so that the file must be parsed."""
+    """True if `where` names code, comments or strings, which only a parser can tell apart."""
     return spec["where"] != [_ANYWHERE]
 
 

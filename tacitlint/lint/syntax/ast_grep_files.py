@@ -73,7 +73,10 @@ def grammar_by_suffix(language: str, language_globs: LanguageGlobs) -> dict[str,
 
 
 def roots(source: Source, language: str, language_globs: LanguageGlobs) -> list[SgNode]:
-    """Return the trees of a file's code in `language`. Their lines and offsets are those of the file."""
+    """Return the trees of a file's code in `language`. Their lines and offsets are those of the file.
+
+    An empty file has no trees, since ast-grep skips it.
+    """
     file_language = language_of(source.path, language_globs)
     if not source.text or file_language not in hosts_of(language):
         return []

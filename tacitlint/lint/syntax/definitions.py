@@ -219,7 +219,7 @@ def _without_declarators(node: SgNode) -> SgNode:
 
 
 def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
-    """Return False for a node that defines a mere variable or field, or that only mentions a type."""
+    """Return False for a node that seems to define a mere variable or field, or that only mentions a type."""
     kind = node.kind()
     if kind == "assignment":  # counts only if it is capitalised, like a constant
         return name.lstrip("_")[:1].isupper()
