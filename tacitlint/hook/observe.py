@@ -10,7 +10,10 @@ from tacitlint.learn.observing import calls, journal
 
 
 def record(event: BeforeCommand | AfterTool, call: HookCall) -> None:
-    """Add a tool call to the project's journal: as an intent before it runs, and as a result after."""
+    """Add a tool call to the project's journal: as an intent before it runs, and as a result after.
+
+    A call whose outcome is unknown is left out, since it may have failed without reporting an error.
+    """
     project = Project.find(call.cwd)
     if not journal.is_on(project) or not event.call.is_outcome_known:
         return

@@ -29,7 +29,7 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
         predictions = _predictions_by_project(event, projects)
         for project, prediction in predictions.items():
             _check_edit(project, load_checks.for_gates(all_checks(project)), prediction, call)
-    if call.answer.questions:
+    if call.answer.questions:  # saves describing the edit
         approvals.refuse_unless_approved(call, action=_describe_edit(list(predictions.values()), call))
     if call.answer.refusals:  # the edit will not happen, so it needs no advice
         return
@@ -85,6 +85,7 @@ def _part_within(project: Project, prediction: Prediction) -> Prediction:
 
 
 def _path_within(project: Project, path: str) -> str | None:
+    """Return a path relative to the project's root, or None if the file does not belong to the project."""
     # A file under the root may still belong to a nested repository, such as a submodule.
     return project.relative(path) if find_root(path) == project.root else None
 

@@ -21,7 +21,7 @@ def at_prompt(event: UserPrompt, call: HookCall) -> None:
     if call.session.was_sent_back().load() and messages.STOP_REFUSAL in event.text:
         return
     call.session.was_sent_back().take()  # clears the flag for the new turn
-    if not call.is_from_subagent:
+    if not call.is_from_subagent:  # only the user's prompt can approve a call
         approvals.read_reply(event.text, call.session)
     project = Project.find(call.cwd)
     if project.opted_in or call.session.has_call_log:  # the session may have worked in another project

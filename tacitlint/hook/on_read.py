@@ -10,6 +10,7 @@ from tacitlint.lint import load_checks
 
 
 def before_read(event: BeforeRead, call: HookCall) -> None:
+    """Add the advice on a file to the answer. Reminders need a project that has opted in, but lessons do not."""
     project = Project.find(event.path)
     path = project.relative(event.path)
     if not path:

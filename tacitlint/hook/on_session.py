@@ -41,7 +41,10 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 
 def _prepare_gates(project: Project, call: HookCall) -> None:
-    """Report problems with the checks, lessons and overrides, and record the baseline for the Stop gate."""
+    """Report problems with the checks, lessons and overrides.
+
+    In a git repository, also record the Stop gate's baseline, and let committed hooks find the plugin's tacitlint.
+    """
     call.answer.add_problems(load_checks.load(project).problems + lessons.read(project).problems)
     call.answer.add_problems(overrides.unknown_id_notices(project))
     if project.git_dir is None:

@@ -36,7 +36,7 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
     current_project = Project.find(call.cwd)
     tool_calls = log.current_calls()
     if not log.has_any_call and current_project.opted_in and current_project.git_dir:
-        tool_calls = _calls_that_were_not_logged(event, call, current_project, log)
+        tool_calls = _stand_in_for_unlogged_calls(event, call, current_project, log)
     if tool_calls:
         timeline = Timeline(tool_calls, log.path)
         # A second refusal in one turn could keep the agent from ever stopping.
@@ -50,7 +50,7 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
         call.session.was_sent_back().save(True)
 
 
-def _calls_that_were_not_logged(
+def _stand_in_for_unlogged_calls(
     event: TurnEnd, call: HookCall, project: Project, log: SessionLog
 ) -> list[Call]:
     """Return a stand-in for the tool calls of a session whose log shows none: one call that spans the whole turn.
@@ -120,7 +120,7 @@ def _send_agent_back(project: Project, review: Review, call: HookCall) -> list[F
 def _tell_user_of_findings(
     project: Project, review: Review, sent_back: list[Finding], call: HookCall
 ) -> None:
-    """List the findings that stay open, and the waivers that the user was not asked about."""
+    """List the findings that were not sent back to the agent, and the waivers that the user was not asked about."""
     places_sent_back = {finding.place for finding in sent_back}
     still_open = [finding for finding in review.verdict.findings if finding.place not in places_sent_back]
     _add_notice(call.answer, "still open", still_open)

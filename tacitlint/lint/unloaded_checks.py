@@ -57,14 +57,17 @@ def require_in_reach(project: Project) -> None:
 
 
 def needs_index(project: Project, folder: ChecksFolder) -> bool:
-    """True if there is a sign that checks may be missing, so that `problems` has to ask git's index."""
+    """True if `problems` has to ask git's index: the project is in git, and shows a sign of missing checks."""
     # An empty folder may be a submodule that is not checked out.
     has_sign = not folder.check_files or bool(folder.empty_folders) or project.may_be_sparse
     return has_sign and project.git_dir is not None
 
 
 def possibly_misnamed(folder: ChecksFolder) -> list[str]:
-    """Return the files of the checks folder that lack a check's suffix, and are not named like code or documents."""
+    """Return the files of the checks folder that lack a check's suffix, and may yet be meant as checks.
+
+    Code and documents are left out. YAML and JSON are kept, since a check may have been written in one by mistake.
+    """
     ignored_endings: tuple[str, ...] = _DOCUMENT_SUFFIXES
     if folder.check_files:
         # Ignore a file like `a.toml.bak` only while some check loads. Otherwise it may be why nothing is checked.
@@ -117,7 +120,7 @@ def _may_hold_checks(path: str) -> bool:
 
 
 def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return a sentence for each submodule in or above the checks folder that is not checked out."""
+    """Return a sentence for each submodule that the checks depend on and that is not checked out."""
     found = []
     for name in _tracked_paths(project, folder):
         path = os.path.join(project.root, name)
@@ -173,7 +176,7 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
 def _checks_elsewhere(project: Project) -> list[str]:
     """Return a sentence if a file looks like a check and is not excluded. Call this when the checks folder has none.
 
-    The settings may then name the wrong folder. This looks in `checks/`, and at every tracked TOML file.
+    The settings may then name the wrong folder. This looks in `checks/`, and at the project's tracked TOML files.
     """
     in_usual_folder = files.listing(project.root, "checks", SUFFIX)  # includes untracked files
     paths = [path for path, file in in_usual_folder.items() if _looks_like_check(file.path)]

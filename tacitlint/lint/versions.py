@@ -24,12 +24,12 @@ Results = dict[Version, Result]
 
 
 def before(entries: Iterable[DiffEntry]) -> list[Version]:
-    """Return the versions that a diff replaces or deletes."""
+    """Return the versions of regular files that a diff replaces or deletes."""
     return [Version(entry.former_path, entry.before) for entry in entries if entry.before]
 
 
 def after(entries: Iterable[DiffEntry]) -> list[Version]:
-    """Return the versions that a diff adds, or changes a file to."""
+    """Return the versions of regular files that a diff adds, or changes a file to."""
     return [Version(entry.path, entry.after) for entry in entries if entry.after]
 
 

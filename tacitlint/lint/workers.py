@@ -51,7 +51,7 @@ class Runner(Protocol):
 
 
 def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | Crash]]:
-    """The default `Runner`. Outcomes must be picklable. Without `fork`, the jobs run in this process."""
+    """The default `Runner`. Outcomes must be picklable. In a batch, or without `fork`, the jobs run in this process."""
     if not _should_fork():
         for index, job in enumerate(jobs):
             yield index, _outcome(work, job)

@@ -61,7 +61,10 @@ def shape_of(rule: Table) -> Table | None:
 
 
 def looks_outside(rule: Table) -> bool:
-    """True if a rule also tests code outside the matched node. A word that the rule needs may then be outside too."""
+    """True if a rule also tests code outside the matched node. A word that the rule needs may then be outside too.
+
+    A test under `not` does not count, since the rule needs none of its words.
+    """
     if rule.keys() & {"inside", "precedes", "follows"}:
         return True
     parts = [*rule.get("all", []), *rule.get("any", [])]

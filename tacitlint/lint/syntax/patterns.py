@@ -36,7 +36,7 @@ def variants(pattern: str) -> list[str]:
     """Return the pattern, followed by any variants needed to match what its author meant.
 
     In `f($$$, x, $$$)` ast-grep demands both commas, while people mean `x` in any position. So the variants
-    are `f($$$, x)`, `f(x, $$$)` and `f(x)`.
+    are `f($$$, x)`, `f(x, $$$)` and `f(x)`. Only the first such list in a pattern is varied.
     """
     match = _BETWEEN_MULTI_METAVARIABLES.search(pattern)
     if not match:

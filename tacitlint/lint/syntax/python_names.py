@@ -68,7 +68,7 @@ _MODULE_SCOPE = _Scope("module", (-1, -1))
 
 class _Binding(NamedTuple):
     position: int  # the offset from which the name has this value
-    is_unconditional: bool  # not under an `if`, a `try` or a loop, so it overwrites earlier bindings
+    is_unconditional: bool  # not under an `if`, `try`, `with` or loop, so it overwrites earlier bindings
     imported: tuple[str, ...] = ()  # the full names that an import may have bound
     alias_of: SgNode | None = None  # the `a.b` of `name = a.b`
 
@@ -114,7 +114,7 @@ class Names:
         return {full_name.removeprefix("builtins.") for full_name in full_names}  # `builtins.open` is `open`
 
     def spelling(self, full_name: str, place: SgNode) -> str | None:
-        """Return the shortest way to write `full_name` at `place`, or None if no import provides it.
+        """Return the shortest way to write `full_name` at `place`, or None if no import is sure to provide it.
 
         After `import numpy as np`, `numpy.array` is spelt `np.array`.
         """
@@ -317,10 +317,10 @@ def _binding_position(node: SgNode) -> int:
 
 
 def _is_unconditional(node: SgNode, scope: _Scope) -> bool:
-    """Return whether a node binds its names whenever its scope runs."""
+    """Return whether a node binds its names directly in its scope's body, and so whenever that body runs."""
     if node.kind() == "for_statement":
         return False  # there may be nothing to loop over
-    # The holder is the construct whose body the node is in: the scope itself, or an `if`, a `try` or a loop.
+    # The holder is the construct whose body the node is in: the scope, or an `if`, `try`, `with` or loop.
     holder = next((ancestor for ancestor in node.ancestors() if ancestor.kind() not in _WRAPPER_KINDS), node)
     return holder.kind() == "module" or span(holder) == scope.span
 

@@ -33,7 +33,7 @@ _RUST_REGEX_SYNTAX = re.compile(
 class CompiledRule(NamedTuple):
     configs: dict[str, Table]  # for each grammar, what `SgNode.find_all` takes
     grammars: dict[str, str]  # the grammar for each file suffix that the rule covers
-    # These two rule a text out before it is parsed: a match holds at least one member of each group.
+    # These two rule a text out before it is parsed: a text with a match holds at least one member of each group.
     needs: Needs  # groups of literals
     tokens: list[list[Token]]  # groups of names with the punctuation next to them, such as `.getenv(`
     folds_case: bool  # whether `needs` is to be compared without case
@@ -118,7 +118,10 @@ def validate(config: Any, grammar: str) -> None:
 
 
 def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS) -> _Prepared:
-    """Prepare a rule and all the rules nested in it. Raise a UserError for a mistake such as an unknown key."""
+    """Prepare a rule, and the rules under its `all`, `any`, `not` and relations.
+
+    Raise a UserError for a mistake such as an unknown key.
+    """
     if not isinstance(rule, dict):
         raise UserError(f"a rule must be a table, not {rule!r}.")
     prepared = {}

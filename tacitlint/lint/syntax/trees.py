@@ -120,14 +120,17 @@ def index_at(siblings: list[SgNode], offset: int) -> int | None:
 
 
 def count_errors(root: SgNode) -> int:
-    """Count a tree's syntax errors: where the parser skipped text, or made up a missing token."""
+    """Count a tree's syntax errors: where the parser skipped text, or made up missing punctuation or a keyword."""
     # `^$` finds the nodes with no text, which include the missing tokens. This is much faster than `walk`.
     suspects = root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}])
     return sum(1 for node in suspects if node.kind() == "ERROR" or _is_missing_token(node))
 
 
 def _is_missing_token(node: SgNode) -> bool:
-    """True for a token that the parser made up to recover from an error. Such a token has no text."""
+    """True for punctuation or a keyword that the parser made up to recover from an error. It has no text.
+
+    A named node does not count, even a made-up identifier: valid code has empty ones too, such as a string's content.
+    """
     return node.is_leaf() and not node.text() and not node.is_named()
 
 
