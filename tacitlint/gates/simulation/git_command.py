@@ -307,9 +307,7 @@ def _has_switch_for_hooks(call: GitCall, variables: list[str]) -> bool:
 
 
 def _settings_of(call: GitCall) -> list[str]:
-    """Return the `name=value` of each `-c` before the verb, and the `name=VARIABLE` of each `--config-env=`."""
+    """Return the `name=value` of each `-c` before the verb, and the `name=VARIABLE` of each `--config-env`."""
     words = call.global_options
-    from_variables = [
-        word.removeprefix("--config-env=") for word in words if word.startswith("--config-env=")
-    ]
-    return from_variables + [value for flag, value in pairwise(words) if flag == "-c"]
+    attached = [word.removeprefix("--config-env=") for word in words if word.startswith("--config-env=")]
+    return attached + [value for flag, value in pairwise(words) if flag in ("-c", "--config-env")]

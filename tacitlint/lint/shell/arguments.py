@@ -23,7 +23,8 @@ _PROGRAMS_WITHOUT_BUNDLES = (
 )
 
 # Flags known to take a value, which must not be read as another flag or as a subcommand.
-GIT_VALUE_FLAGS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")  # before the subcommand
+# These come before the subcommand.
+GIT_VALUE_FLAGS = ("-C", "-c", "--config-env", "--git-dir", "--work-tree", "--namespace", "--attr-source")
 _MESSAGE_FLAGS = ("-m", "-F", "--message", "--file")
 _NODE_VALUE_FLAGS = ("--cache", "--cwd", "--filter", "--loglevel", "--omit", "--prefix", "--registry")
 _VALUE_FLAGS = {

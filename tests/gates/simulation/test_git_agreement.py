@@ -172,6 +172,7 @@ def test_what_ships_no_finding_may_skip_the_hooks(shared, line):
         ("declare -x HUSKY=0 && git commit -m x", True),
         ("LEFTHOOK=0 git push", True),
         ("git --config-env=core.hooksPath=NOWHERE push", True),
+        ("git --config-env core.hooksPath=NOWHERE push", True),
         ("git config core.hooksPath .git/hooks && git push", False),
     ],
 )
