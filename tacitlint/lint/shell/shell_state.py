@@ -44,7 +44,7 @@ class State(NamedTuple):
             )
         if program == "shift":
             return self._after_shift(operands[0] if operands else "1")
-        if program == "set" and "--" in arguments:  # `set -- a b` replaces `$1`, `$2` and so on
+        if program == "set" and _sets_parameters(arguments):
             return self._replace(parameters=None)
         return self
 
@@ -73,6 +73,17 @@ class State(NamedTuple):
     def _after_cd(self, target: str) -> "State":
         directory = self.previous_directory if target == "-" else enter(self.directory, target)
         return self._replace(directory=directory, previous_directory=self.directory)
+
+
+def _sets_parameters(arguments: list[str]) -> bool:
+    """True if `set` replaces `$1`, `$2` and so on, as `set a` and `set -- a` do, and `set -o pipefail` does not."""
+    words = iter(arguments)
+    for word in words:
+        if word == "--" or not word.startswith(("-", "+")):
+            return True
+        if word.endswith("o"):  # the next word is the name of an option
+            next(words, None)
+    return False
 
 
 def enter(directory: str, target: str) -> str:
