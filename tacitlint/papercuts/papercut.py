@@ -329,12 +329,14 @@ def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
 def front_matter_paths(text: str) -> list[str]:
     """Return the globs that a file's front matter limits it to, or [] if it applies everywhere.
 
-    Agents call the key `paths`, `applyTo` or `globs`. A glob for every file, such as `**`, is left out even if
-    there are other globs.
+    Agents call the key `paths`, `applyTo` or `globs`.
     """
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
     globs = field_values.COMMA_OUTSIDE_BRACES.split(value) if isinstance(value, str) else value
     if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
         raise UserError("`paths` in its front matter must be a list of globs")
-    return [glob.strip() for glob in globs if glob.strip() not in field_values.GLOBS_FOR_EVERY_FILE]
+    patterns = [glob.strip() for glob in globs if glob.strip()]
+    if any(pattern in field_values.GLOBS_FOR_EVERY_FILE for pattern in patterns):
+        return [pattern for pattern in patterns if pattern.startswith("!")]  # only exclusions still limit it
+    return patterns

@@ -47,6 +47,8 @@ def test_the_text_in_its_context(text, in_context):
     ("header", "paths"),
     [
         pytest.param("paths: [a/**, b/**]", ["a/**", "b/**"], id="a list"),
+        pytest.param('paths: ["**/*", "src/**"]', [], id="every file, and a folder"),
+        pytest.param('paths: ["**", "!dist/**"]', ["!dist/**"], id="every file but a folder"),
         pytest.param("applyTo: a/**, *.{js,ts}", ["a/**", "*.{js,ts}"], id="commas and braces"),
         pytest.param("globs: '**/*'", [], id="every file"),
     ],
