@@ -16,7 +16,7 @@ from tacitlint.core.schema import Table
 from tacitlint.lint.syntax import trees
 from tacitlint.promote.drafters.examples import nodes
 
-_PUNCTUATION = "(){}[],;.=:"
+_PUNCTUATION = frozenset("(){}[],;.=:")
 _DOTTED_NAME = re.compile(r"[\w.:]+")
 _TWO_LETTERS = re.compile(r"[^\W\d]{2}")
 _WORD_OR_FORMAT_CODE = re.compile(r"%\w|\w+")
