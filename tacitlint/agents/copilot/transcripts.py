@@ -44,8 +44,7 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
             call = cli_tools.read_after(ended.use, _result_text(ended.outcome), error_message).call
         except UNEXPECTED_SHAPE:
             continue  # another version's record
-        if call.is_outcome_known:
-            yield call, ended.time
+        yield call, ended.time
 
 
 def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:

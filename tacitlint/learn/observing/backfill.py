@@ -13,7 +13,7 @@ from tacitlint.learn.observing.transcripts import Transcripts
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Copy the calls in the transcripts at `paths` to the journal, and return how many were added.
 
-    A call that the journal already has is skipped.
+    A call is skipped if the journal already has it, or if it is not known whether the call succeeded.
     """
     known_ids, unmatched_contents = _live_ids_and_contents(project)
     # Besides its live file, the journal has an archive for each month. An archive is read only when a call
@@ -23,6 +23,8 @@ def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -
     for path in progress.track(paths, total=len(paths), label="Reading transcripts"):
         new_observations = []
         for call, time in transcripts.finished_calls(project, path):
+            if not call.is_outcome_known:  # as for a command that went on in the background
+                continue
             if call.id in known_ids or call.id in ids_in_archive(journal.archive_for_month(project, time)):
                 continue
             observation = calls.observation(project, call, phase=calls.RESULT, time=time)

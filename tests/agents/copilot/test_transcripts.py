@@ -30,7 +30,7 @@ def calls(repo, transcript):
 
 
 def test_commands_have_their_outcome_unless_refused_or_in_the_background(calls):
-    assert [(call.command, call.error) for call in calls if call.command] == [
+    assert [(call.command, call.error) for call in calls if call.command and call.is_outcome_known] == [
         ("echo oops; (exit 3)", "Exit code 3\noops"),
         ("echo fine", None),
         ("echo nested", None),

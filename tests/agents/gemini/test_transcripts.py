@@ -9,7 +9,7 @@ from tacitlint.agents.gemini import transcripts
 from tacitlint.core.project import Project
 
 CHATS = data_folder("gemini") / "transcripts"
-FINISHED_CALLS = 13  # two more were refused
+FINISHED_CALLS = 12  # two more were refused, and one went on in the background
 
 
 def store_session(repo, launched_in):
