@@ -41,7 +41,8 @@ def in_read(reminders: CheckSet, root: str, path: str) -> Verdict:
 def in_uncommitted_work(reminders: CheckSet, git: Git) -> Verdict:
     """Return the findings of reminders that are new on disk since HEAD. During a merge, return none.
 
-    This is an estimate of what a commit triggers, for when the commit's content cannot be predicted.
+    This is an estimate of what a commit triggers, for when the commit's content cannot be predicted. If there
+    are too many files to read in a hook, the most recently modified are taken.
     """
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and no edit needs it)
 

@@ -36,7 +36,10 @@ def select(project: Project, paths: Sequence[str]) -> list[str]:
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: bool = True) -> Verdict:
-    """Return every finding in the named files. If `is_cached`, unchanged files are not read again."""
+    """Return every finding in the named files. Those of the checks that TACITLINT_SKIP names count as waived.
+
+    If `is_cached`, unchanged files are not read again.
+    """
     cache_name = "results" if is_cached else ""  # with no name, the engine uses no cache
     engine = Engine(progress=progress.track)
     return engine.scan(

@@ -69,7 +69,7 @@ def _checks_that_may_match(checks: CheckSet, file: FileChange) -> list[Check]:
 
 
 def _is_one_small_file(edit: Change) -> bool:
-    """True if an edit may be judged before git is asked whether it ignores the edit's files.
+    """True if an edit is of one small file, and so may be judged before git is asked whether it ignores the file.
 
     A large file would be slow to judge. With several files, code that moves out of an ignored file would wrongly
     count as old.

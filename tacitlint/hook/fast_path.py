@@ -201,7 +201,8 @@ class _Call:
     def log(self) -> bool:
         """Add a silent call to the log that the Stop gate reads, as `log_calls` does on the full path.
 
-        Return False, with nothing logged, if the call needs the full path after all.
+        Return False, with nothing logged, if the call needs the full path after all. Otherwise return True, even
+        if the call or the project needs no log.
         """
         root, session_id = self._manifest.root, self._session_id
         is_command = self._action in ("command", "after command")
@@ -209,7 +210,8 @@ class _Call:
             return False  # only the full path knows whether the other worktree has opted in
         if not self._manifest.logs_calls or self._action == "ignore":
             return True
-        if not os.path.isdir(home.session_folder(session_id)):  # the hook was installed in mid-session
+        if not os.path.isdir(home.session_folder(session_id)):
+            # The hook was installed in mid-session. This first call passes with no baseline, even if it is an edit.
             os.makedirs(home.session_folder(session_id), mode=0o700)
         elif self._action != "read" and not os.path.exists(home.baseline_file(session_id, root)):
             return False  # the full path must first save a baseline: what is already wrong in this worktree
@@ -331,7 +333,7 @@ class _Call:
         return lines_by_file
 
     def _is_silent_command(self) -> bool:
-        """Return True if the line surely stays in this project, and concerns no gate and no check."""
+        """Return True if the line surely stays in this project, and concerns no gate, check or untold reminder."""
         from tacitlint.gates import command_text
 
         line = self._input("command")

@@ -17,7 +17,10 @@ _ASYNC_HOOK_DELAY_SECONDS = 1
 
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
-    """Log the start of an edit for each of its files, after making sure that the worktree has a baseline."""
+    """Log the start of an edit, once for each of its files that is in a worktree which the Stop gate reviews.
+
+    Each such worktree is first given a baseline, if it has none.
+    """
     for path in event.paths:
         root = find_root(path)
         if _is_reviewed_at_stop(root):
@@ -64,7 +67,7 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
 
 
 def _worktrees_of(line: str, cwd: str) -> list[str]:
-    """Return the roots of the opted-in worktrees that a shell line may change."""
+    """Return the roots of the worktrees that a shell line may change, if the Stop gate reviews them."""
     return [root for root in sorted(call_log.worktrees_named(line, cwd)) if _is_reviewed_at_stop(root)]
 
 

@@ -107,7 +107,7 @@ def _agent_facts(agent: Agent) -> AgentFacts:
 def _by_files(checks: CheckSet, trigger_of: Callable[[Check], T]) -> list[tuple[FileFilter, list[T]]]:
     """Return `trigger_of(check)` for each check, in groups of the checks that look at the same files.
 
-    Checks on a whole change or on a command are left out, since they cannot judge a single edit.
+    Checks on a whole change, a command or a message are left out, since they cannot judge a single edit.
     """
     groups: dict[str, tuple[FileFilter, list[T]]] = {}
     for check in checks.judging(STATE, FILE_CHANGE).checks:
@@ -206,7 +206,7 @@ def _lesson_folders(project: Project) -> list[str]:
 
 
 def _is_large(folder: str) -> bool:
-    """True if a folder has so many lessons that only the folder itself is stamped, and not each file.
+    """True if a folder of lessons has so many entries that only the folder itself is stamped, and not each file.
 
     The folder's stamp changes when a file is added, removed or replaced. A lesson that is edited in place is
     noticed only at the next call on the full path, which is the next prompt at the latest. So advice may come late,

@@ -47,7 +47,8 @@ class PlannedWaiver(NamedTuple):
 def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Sequence[str]) -> int:
     """Write a waiver above each finding in `paths`, and return how many were written.
 
-    `checks` must hold a single check. A finding is skipped if a comment above it would change the file's meaning.
+    `checks` must hold a single check. Findings on one line share a waiver. A finding is skipped if its file is a
+    link or has no text, or if a comment cannot safely go above it.
     """
     findings_by_path = defaultdict(list)
     for finding in engine.scan(checks, project.root, paths).findings:

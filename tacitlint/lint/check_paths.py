@@ -122,6 +122,7 @@ def is_check_file(project: Project, path: str) -> bool:
     """True if a path from the project's root is that of a check, whether or not the file exists.
 
     A check that is reached through a link has two such paths: the one in the checks folder, and the real one.
+    A hidden path counts too, although `ChecksFolder` leaves it out.
     """
     if not path.endswith(SUFFIX):
         return False

@@ -88,7 +88,8 @@ class Engine:
     ) -> Verdict:
         """Return every finding in whole files. Findings of the `skipped` checks count as waived.
 
-        With a `cache_name`, the results are cached under that name, and unchanged files are not read again.
+        Only the STATE checks run, and the verdict counts the others in `checks_not_run`. With a `cache_name`, the
+        results are cached under that name, and unchanged files are not read again.
         """
         runnable = checks.judging(STATE)  # the other checks need a change, a command or a message
         cache = ResultCache(root, runnable, cache_name) if cache_name else None

@@ -60,7 +60,8 @@ def failures(check: Check) -> list[str]:
 def catches(check: Check, example: Example) -> bool:
     """True if the check flags the example in at least one of the languages that the example is tried in.
 
-    An example that is a path is tried as a new file. A FILE_CHANGE check also gets it as an edit of that file.
+    An example that is a path is tried as a new file. A FILE_CHANGE check also gets it as an edit of that file,
+    since the check may refuse only edits, as with `on = ["modify"]`.
     """
     if any(_flagged_by_language(check, example)):
         return True
@@ -74,6 +75,7 @@ def passes(check: Check, example: Example) -> bool:
     """True if the check does not flag the example in any of the check's languages.
 
     If the check names no language or suffix, the languages are guessed, so passing in one of them is enough.
+    Unlike in `catches`, an example that is a path is tried only as a new file.
     """
     flagged_by_language = _flagged_by_language(check, example)
     names_its_languages = bool(check.grammars or _suffixes_in_paths(check))
@@ -84,7 +86,10 @@ def passes(check: Check, example: Example) -> bool:
 
 @workers.batched
 def flagged_files(check: Check, example: Example) -> list[ExampleFile]:
-    """Turn an example into files, and return those that the check flags when each is added on its own."""
+    """Turn an example into files, and return those that the check flags when each is added on its own.
+
+    A string is always taken for a file's text. Of a table, the files that end up empty or deleted are left out.
+    """
     if isinstance(example, str):
         check = check.without_scope()  # the files get made-up names, which `paths` may not cover
         candidates = _as_files(check, example)

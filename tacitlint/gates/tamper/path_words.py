@@ -48,6 +48,7 @@ def with_found(command: shell.Command, operands: list[str]) -> list[str]:
     flag = _PLACEHOLDER_FLAG.search(" ".join(xargs_options))
     if flag is None:
         return [*operands, FOUND]
+    # A flag with no placeholder means `{}`, which is already `FOUND`.
     return [FOUND if word == flag["placeholder"] else word for word in operands]
 
 
@@ -55,7 +56,8 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
     """Return the paths that `find` or `xargs` hands to a command, or [] if they cannot be told.
 
     They can be told for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`. For `find`, the disk
-    is not searched: only `files` and their parent folders are candidates.
+    is not searched: only `files` and their parent folders are candidates. For `ls` and `echo`, only the operands
+    that are existing files are returned, and never a folder or its contents.
     """
     source = _command_that_lists_paths(command, line)
     directory = line.resolve(source.working_directory())
