@@ -56,14 +56,16 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
     """Return the paths that `find` or `xargs` hands to a command, or [] if they cannot be told.
 
     They can be told for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`. For `find`, the disk
-    is not searched: only `files` and their parent folders are candidates. For `ls` and `echo`, only the operands
-    that are existing files are returned, and never a folder or its contents.
+    is not searched: only `files` and their parent folders are candidates.
     """
     source = _command_that_lists_paths(command, line)
     directory = line.resolve(source.working_directory())
     if source.program in ("ls", "echo"):
-        words = arguments.parse(source.program, source.arguments).operand_texts()
-        return [path for word in words for path in expand(word, directory) if os.path.isfile(path)]
+        parsed = arguments.parse(source.program, source.arguments)
+        named = [path for word in parsed.operand_texts() for path in expand(word, directory)]
+        # Without `-d`, `ls` prints the bare names inside a folder, which do not lead back into it.
+        prints_folders = source.program == "echo" or "-d" in parsed.flags
+        return list(filter(os.path.exists if prints_folders else os.path.isfile, named))
     if source.program != "find":
         return []
     paths = []
