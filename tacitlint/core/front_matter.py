@@ -27,6 +27,7 @@ _UNQUOTED_VALUE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_COMMENT = re.compile(r"[ \t]#.*")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # both read every scalar as a string
 _NO_WRAPPING = 10_000  # a line width so large that YAML does not wrap values
 
@@ -77,5 +78,8 @@ def _parse(source: str) -> dict[str, Any]:
 
 def _quote_value(line: re.Match[str]) -> str:
     """Quote the value in a line that `_UNQUOTED_VALUE` matched: `paths: *.py` gives `paths: '*.py'`."""
-    escaped = line["value"].strip().replace("'", "''")  # YAML escapes a single quote by doubling it
+    value = line["value"]
+    if not value.startswith(("'", '"')):
+        value = _COMMENT.sub("", value)
+    escaped = value.strip().replace("'", "''")  # YAML escapes a single quote by doubling it
     return f"{line['lead']}'{escaped}'"
