@@ -140,7 +140,7 @@ class Ledger:
             replaces_wording = bool(report.text) and (reword or report.sharpens(papercut.text))
             new_text = report.merge_into(papercut.text, replaces_wording)  # None if nothing would change
             notice = ""
-            if new_text and papercut.written.shape is not Shape.ITEM:
+            if new_text and papercut.as_written.shape is not Shape.ITEM:
                 notice = (
                     f"It is not a list item, so its text is unchanged. To add to it, edit {papercut.place}."
                 )
@@ -218,7 +218,7 @@ class Ledger:
         for report in reports:
             self._log_hit(papercut.id, report, former_text=papercut.text if is_reworded else None)
         # "advice" means that `promote` found no check. A new hit clears it, so that `promote` tries again.
-        state = "" if papercut.state is State.ADVICE else papercut.written.marker.state
+        state = "" if papercut.state is State.ADVICE else papercut.as_written.marker.state
         # After a git merge, the log may have more hits than the marker.
         hits = max(papercut.hits + len(reports), log.hits(papercut.id))
         self.store.update_marker(papercut, hits=hits, last_hit_month=_this_month(), state=state)

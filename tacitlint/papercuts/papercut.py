@@ -30,7 +30,7 @@ class Papercut(NamedTuple):
     state: State
     file: str
     paths: list[str]  # the globs that it applies to; empty if it applies everywhere
-    written: WrittenLesson  # how it stands in its file
+    as_written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
     # Lines of the lesson, such as its reason, that git left under one of the `duplicates` and not under `written`.
@@ -40,7 +40,7 @@ class Papercut(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.written.text + self.inherited_text
+        return self.as_written.text + self.inherited_text
 
     @property
     def wording(self) -> str:
@@ -62,7 +62,7 @@ class Papercut(NamedTuple):
         Under "Never:", "use tabs" becomes "Never use tabs". Under "In `src/`", it becomes
         "In `src/`: use tabs".
         """
-        line_above = self.written.titles.nearest  # the line that introduces its list, or else its heading
+        line_above = self.as_written.titles.nearest  # the line that introduces its list, or else its heading
         lead_in = line_above.replace("**", "").strip(" -*_")  # without bullet or emphasis
         if _FORBIDS.fullmatch(lead_in) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
@@ -73,7 +73,7 @@ class Papercut(NamedTuple):
 
     @property
     def copies(self) -> tuple[WrittenLesson, ...]:
-        return (self.written, *self.duplicates)
+        return (self.as_written, *self.duplicates)
 
     @property
     def merged_marker(self) -> Marker:
@@ -87,12 +87,12 @@ class Papercut(NamedTuple):
     @property
     def line(self) -> int:
         """Its first line, counted from 1."""
-        return self.written.start + 1
+        return self.as_written.start + 1
 
     @property
     def end_line(self) -> int:
         """Its last line, counted from 1."""
-        return self.written.end
+        return self.as_written.end
 
     @property
     def has_hit_counter(self) -> bool:
@@ -100,7 +100,7 @@ class Papercut(NamedTuple):
 
         A single hit alone shows nothing, since a lesson with no marker also reads as one hit.
         """
-        return self.hits > 1 or bool(self.written.marker.last_hit_month)
+        return self.hits > 1 or bool(self.as_written.marker.last_hit_month)
 
     @property
     def place(self) -> str:
@@ -114,7 +114,7 @@ class Papercut(NamedTuple):
         """True if it is neither promoted, advice nor a mere candidate."""
         # Advice that is moved to the backlog gets the state BACKLOG. Only its marker still says "advice".
         if self.state is State.BACKLOG:
-            return self.written.marker.state != State.ADVICE
+            return self.as_written.marker.state != State.ADVICE
         return self.state is State.OPEN
 
     def has_check(self, check_ids: Collection[str]) -> bool:
@@ -218,7 +218,7 @@ def parse_file(file: LessonFile) -> list[Papercut]:
             state=file.folder_state,
             file=file.name,
             paths=paths or fields.scope_globs(longest.text),
-            written=longest,
+            as_written=longest,
             duplicates=duplicates,
             slug="" if written_id else ids.slug_of(longest.text),
         )
@@ -259,7 +259,7 @@ def _find_current(versions: list[Papercut], log: Log) -> Papercut | None:
     """
     if len(versions) == 1:
         return None
-    if any(papercut.written.shape is not Shape.ITEM for papercut in versions):
+    if any(papercut.as_written.shape is not Shape.ITEM for papercut in versions):
         return None  # only list items are ever reworded
     history = log.history(versions[0].id)
     former_wordings = {fields.first_paragraph(entry.former_text) for entry in history}

@@ -295,7 +295,7 @@ class Store:
         """Replace a lesson's text, keeping its bullet and its marker. Extra copies of it are deleted."""
         require_list_item(papercut)
         with self._editing(papercut.file) as edit:
-            edit.rewrite(papercut.written, text, _combined_marker(papercut))
+            edit.rewrite(papercut.as_written, text, _combined_marker(papercut))
             edit.delete(papercut.duplicates)
 
     def remove_duplicates(self, papercut: Papercut) -> None:
@@ -305,7 +305,7 @@ class Store:
             self.reword(papercut, papercut.text)
             return
         with self._editing(papercut.file) as edit:
-            edit.set_marker(papercut.written, _combined_marker(papercut))
+            edit.set_marker(papercut.as_written, _combined_marker(papercut))
             edit.delete(papercut.duplicates)
 
     def move_to_backlog(self, papercut: Papercut) -> None:
@@ -375,13 +375,13 @@ def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
 def _combined_marker(papercut: Papercut) -> Marker:
     """Return the lesson's marker with its id, and the most hits, latest month and any state among its copies."""
     # `merged_marker` drops the parts that a person added to the marker, so put them back.
-    unknown_parts = papercut.written.marker.unknown_parts
+    unknown_parts = papercut.as_written.marker.unknown_parts
     return papercut.merged_marker._replace(id=papercut.id, unknown_parts=unknown_parts)
 
 
 def require_list_item(papercut: Papercut) -> None:
     """Raise UserError unless the lesson is a list item, the only shape that tacitlint can reword."""
-    if papercut.written.shape is not Shape.ITEM:
+    if papercut.as_written.shape is not Shape.ITEM:
         raise UserError(
             f"`{papercut.id}` is not a list item, so its wording is left to you: edit {papercut.place}."
         )

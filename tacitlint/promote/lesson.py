@@ -21,7 +21,7 @@ class Lesson(Statement):
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
         """Return a papercut as a lesson. `folder` is the folder that the lessons in its file apply to."""
         # The heading above the papercut, and any lines such as "Never use:" that introduce the list it is in.
-        heading, lead_ins = papercut.written.titles
+        heading, lead_ins = papercut.as_written.titles
         return cls(
             text=papercut.text,
             file=papercut.file,

@@ -99,7 +99,7 @@ def looks_like_path(span: str) -> bool:
 
 
 def is_command(span: str) -> bool:
-    """True for a single shell command: a known program, a script, or any lower-case name with a flag."""
+    """True for one shell command or pipeline that starts with a known program, a script, or a name and a flag."""
     words = _PROMPT_AND_VARIABLES.sub("", span).split()
     if not words or _CODE_OR_CHAIN.search(span):
         return False

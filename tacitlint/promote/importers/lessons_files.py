@@ -49,7 +49,7 @@ def _mostly_read_as_lessons(papercuts: list[Papercut]) -> bool:
     like_lessons = [
         papercut
         for papercut in papercuts
-        if papercut.written.shape is Shape.ITEM
+        if papercut.as_written.shape is Shape.ITEM
         or papercut.has_hit_counter
         or GIVES_AN_ORDER.search(papercut.text)
     ]

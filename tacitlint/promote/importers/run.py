@@ -101,10 +101,11 @@ class _LessonImporter:
         """Write a lesson of the file `source` to a new file in the store, and return it as it is stored."""
         # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
         is_in_repository = bool(self._project.relative(source))
+        # `papercut.file` is the same file as `source`, as a path from the repository's root.
         folder = discover.folder_of(papercut.file) if is_in_repository else ""
         paths = scope.from_root(folder, papercut.paths)
-        # It keeps its hits, but not a state such as "promoted": this store has made no check of it.
-        marker = papercut.written.marker._replace(state="")
+        # The marker is the lesson's `[hits: 3, promoted]`. Its state is cleared, since this store has no check of it.
+        marker = papercut.as_written.marker._replace(state="")
         return self._store.add_next(papercut.text_in_context, paths, marker, self._occupancy)
 
 

@@ -142,17 +142,12 @@ class Planner:
         Either the rule's file is unreadable, or the rule still has a check file, may have been reworded, and a
         model has yet to read the new wording.
         """
-        files_awaiting_answers = {result.lesson.file for result in results if result.is_unanswered}
-        files_with_pending_rules = {
-            result.lesson.file for result in results if result.outcome is Outcome.PENDING
-        }
         for entry in self._snapshot.entries_without_statement():
-            # If the old wording needed a model, a pending rule in the same file may be its new wording.
-            may_now_be_pending = entry.by_model and entry.file in files_with_pending_rules
-            may_be_reworded = entry.file in files_awaiting_answers or may_now_be_pending
             # An entry is stale if an earlier run has already concluded that its rule is gone.
             has_live_checks = not entry.stale and bool(self._snapshot.existing_checks(entry))
-            if entry.file in self._snapshot.unreadable or (may_be_reworded and has_live_checks):
+            if entry.file in self._snapshot.unreadable or (
+                has_live_checks and _may_be_reworded(entry, results)
+            ):
                 self._plan.unmatched_entries.append(entry)
 
     def _remove_unused_checks(self) -> None:
@@ -263,3 +258,12 @@ class Planner:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
                 text = check_file.render(table, command=check_file.SYNC)
                 self._plan.writes.setdefault(existing.file, text)  # a new draft for this file wins
+
+
+def _may_be_reworded(entry: Entry, results: list[Result]) -> bool:
+    """True if a rule that no model has read yet, in the same file, may be the new wording of an entry's rule."""
+    in_same_file = [result for result in results if result.lesson.file == entry.file]
+    if any(result.is_unanswered for result in in_same_file):  # a model was asked, and has not answered yet
+        return True
+    # In a run with no model, a rule is left pending. That fits only if the old wording needed a model too.
+    return entry.by_model and any(result.outcome is Outcome.PENDING for result in in_same_file)
