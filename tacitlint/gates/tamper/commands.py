@@ -77,7 +77,7 @@ class _Guard:
         self._project = project
         self._line = line
         disabled_agents = [agent for agent in agents if _may_disable_hooks(agent, line)]
-        self._may_disable_hooks = bool(disabled_agents)
+        self._has_switch_for_all_hooks = bool(disabled_agents)
         self._role_by_file = _guarded_files(project, line, agents, disabled_agents)
         self._files = FileSet(self._role_by_file)
 
@@ -133,12 +133,18 @@ class _Guard:
             return not self._stays_a_check(effect) and configuration.is_committed(self._project, path)
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return self._names_our_settings()  # most of that file is about other tools
-        if effect.action is not Action.APPEND:
-            return True
-        # Appending to a hook script leaves tacitlint running, but appending to settings can switch tacitlint off.
-        is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hook_files.is_wholly_ours(path)
-        breaks_json = path.endswith(".json")
-        return is_settings_file or breaks_json or self._may_disable_hooks
+        if effect.action is Action.APPEND:
+            return self._may_weaken_by_appending(role, path)
+        return True
+
+    def _may_weaken_by_appending(self, role: _Role, path: str) -> bool:
+        """Tell whether text that is added to the end of a guarded file could switch tacitlint off."""
+        if role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hook_files.is_wholly_ours(path):
+            return True  # a later setting can override an earlier one
+        if path.endswith(".json"):
+            return True  # the file would no longer load
+        # In any other file, such as a hook script, our lines stay in force unless all hooks are switched off.
+        return self._has_switch_for_all_hooks
 
     def _names_our_settings(self) -> bool:
         """Tell whether the line may be about tacitlint's settings, judging by the words in it.

@@ -80,10 +80,8 @@ def as_confirmed_lesson(git: Git, pair: FilePair) -> ProposedLesson | None:
 
     A file is a trigger if nearly every commit to it also changed the other file. One or both files may be triggers.
     The check reports a trigger that changes without the other file. It only warns: history shows that two files did
-    change together, and not that they must. A pair with a test or an untracked file is never confirmed.
+    change together, and not that they must.
     """
-    if any(_TEST_FILE.search(path) or not git.is_tracked(path) for path in pair):
-        return None
     evidence_by_trigger = _find_triggers(git, pair)
     if not evidence_by_trigger:
         return None
@@ -109,8 +107,18 @@ def as_confirmed_lesson(git: Git, pair: FilePair) -> ProposedLesson | None:
     return lesson._replace(check=check)
 
 
+def need_each_other(git: Git, pair: FilePair) -> bool:
+    """True if, in the recent commits, each file of the pair seldom changes without the other."""
+    return _find_triggers(git, pair).keys() == set(pair)
+
+
 def _find_triggers(git: Git, pair: FilePair) -> dict[str, str]:
-    """Map each file of the pair that seldom changes without the other to the evidence for that, in words."""
+    """Map each file of the pair that seldom changes without the other to the evidence for that, in words.
+
+    The result is empty for a pair with a test or an untracked file.
+    """
+    if any(_TEST_FILE.search(path) or not git.is_tracked(path) for path in pair):
+        return {}
     evidence_by_trigger = {}
     for path, partner in ((pair.first, pair.second), (pair.second, pair.first)):
         commits = git.commits_touching(path, _MAX_COMMITS_READ)

@@ -6,6 +6,7 @@ contradicts is dropped. A lesson with too little support gets a check that only 
 Two kinds of lesson are tested: a ban, such as "Use `new()`, not `old()`", and a pair of files that change together.
 """
 
+import functools
 from collections.abc import Iterable, Sequence
 
 from tacitlint.core.git import Git
@@ -55,15 +56,15 @@ def without_unconfirmed_pairs(project: Project, sightings: Iterable[Sighting]) -
     Only a sighting of "`a` and `b` change together" is tested. It is kept if each of the two files nearly always
     changes with the other.
     """
-    confirmed_texts: dict[FilePair, str | None] = {}  # None if the commits do not confirm the pair
+
+    @functools.cache  # many sightings are of the same pair
+    def is_confirmed(pair: FilePair) -> bool:
+        return project.git_dir is not None and cochange.need_each_other(Git(project.root), pair)
+
     kept = []
     for sighting in sightings:
         pair = cochange.pair_of(sighting.lesson) if sighting.lesson else None
-        if pair and pair not in confirmed_texts:
-            confirmed = _confirmed(project, pair)
-            confirmed_texts[pair] = confirmed.text if confirmed else None
-        # If only one of the files needs the other, the confirmed lesson is reworded, and so the texts differ.
-        if pair is None or confirmed_texts[pair] == sighting.instinct.action:
+        if pair is None or is_confirmed(pair):
             kept.append(sighting)
     return kept
 

@@ -165,7 +165,7 @@ def _is_method_of_anything(name: str) -> bool:
     if not receiver:
         return True
     is_named_like_method = last[0].islower()
-    return vocabulary.is_placeholder(receiver) and is_named_like_method
+    return vocabulary.stands_for_any_value(receiver) and is_named_like_method
 
 
 def _snippet(span: str, context: LessonContext) -> BannedText:

@@ -284,7 +284,7 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
         return None
     fix = flagged_text.replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):  # the regex matches a method of any object, as in `.load` or `->load`
-        is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
+        is_still_a_method = not new.receiver or vocabulary.stands_for_any_value(new.receiver)
         # `\g<1>` keeps the `.` or `->`.
         return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None
     if old.receiver != new.receiver:

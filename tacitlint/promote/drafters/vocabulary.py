@@ -116,7 +116,7 @@ def is_flag(span: str) -> bool:
     return re.fullmatch(r"--?[A-Za-z][\w.=-]*", span) is not None
 
 
-def is_placeholder(name: str) -> bool:
+def stands_for_any_value(name: str) -> bool:
     """True for a name such as `x` or `obj`, which stands for any value."""
     return _PLACEHOLDER.fullmatch(name) is not None
 

@@ -34,8 +34,8 @@ def _blocks(report: TeamReport) -> Iterator[str]:
         yield _list([_literal(message, _MAX_PROBLEM) for message in report.not_counted])
     if report.checks:
         yield _check_table(report)
-        for line in wording.more(len(report.checks), _MAX_CHECKS):
-            yield f"… {line}."
+        if left_out := wording.more(len(report.checks), _MAX_CHECKS):
+            yield f"… {left_out[0]}."
         yield wording.LEGEND
     yield from _rules(report)
     waivers = [_describe_waivers(group) for group in wording.waivers_by_reason(report)]
