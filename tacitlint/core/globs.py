@@ -106,7 +106,7 @@ def _gitignore_line(glob: str) -> str:
 
 
 def _longest_literal(glob: str) -> str:
-    """Return the longest text that every matching path contains, such as "test_" for `src/test_*.py`, or ""."""
+    """Return the longest part of a name that every matching path has, such as "test_" for `src/test_*.py`, or ""."""
     line = _gitignore_line(glob)
     if "[" in line:  # the characters of a class such as `[abc]` would be mistaken for a literal
         return ""

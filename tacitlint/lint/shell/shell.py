@@ -67,6 +67,11 @@ class Command(NamedTuple):
         return self.layers[-1].arguments
 
     @property
+    def runner_layers(self) -> list[Layer]:
+        """The layers around the command itself, such as that of `sudo` in `sudo rm a`."""
+        return self.layers[:-1]
+
+    @property
     def environment(self) -> list[str]:
         """The `NAME=value` words that apply to the command: those in front of it, and earlier `export`s."""
         return shell_state.with_variables(self.exported, self.assignments)
@@ -121,7 +126,7 @@ def runners_of(command: Command, commands: list[Command]) -> set[str]:
 
     `commands` is the `Line.commands` that `command` came from.
     """
-    programs = {layer.program for layer in command.layers[:-1]}
+    programs = {layer.program for layer in command.runner_layers}
     while command.parent_index is not None:
         command = commands[command.parent_index]
         programs.update(layer.program for layer in command.layers)
@@ -350,8 +355,8 @@ class _CommandCollector:
             self._visit_find_actions(command, state)
         elif script := runners.inner_script(program, arguments, input_text):
             return self._visit_script(script, command, state)
-        elif all(runners.stays_in_shell(layer.program) for layer in command.layers[:-1]):
-            return _outcome_of_builtin(command, state)
+        elif _is_run_by_this_shell(command):  # the usual case
+            return _outcome_in_this_shell(command, state)
         return _Outcome(state, state)
 
     def _function_call(self, layers: list[Layer]) -> Layer | None:
@@ -397,7 +402,7 @@ class _CommandCollector:
             if not layers:
                 continue
             command = find._replace(
-                layers=[*find.layers[:-1], Layer("find", action.find_arguments), *layers],
+                layers=[*find.runner_layers, Layer("find", action.find_arguments), *layers],
                 assignments=find.assignments + assignments,
                 directory=folder_of_match if action.runs_in_folder_of_match else find.directory,
             )
@@ -441,8 +446,13 @@ def _one_of(outcomes: list[_Outcome]) -> _Outcome:
     return _Outcome(state, state)
 
 
-def _outcome_of_builtin(command: Command, state: State) -> _Outcome:
-    """Return the outcome of a command that may be a builtin, such as `cd` or `exit`. Others keep the state."""
+def _is_run_by_this_shell(command: Command) -> bool:
+    """True if a command has no runner, or only such as `time`. Behind `sudo`, a `cd` cannot affect this shell."""
+    return all(runners.stays_in_shell(layer.program) for layer in command.runner_layers)
+
+
+def _outcome_in_this_shell(command: Command, state: State) -> _Outcome:
+    """Return a command's outcome. Only builtins such as `cd` or `exit` change the shell's state."""
     if command.program == "exit":
         return _Outcome(on_success=None, on_failure=None)
     state = state.after(command.program, command.arguments)

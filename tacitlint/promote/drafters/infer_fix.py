@@ -183,7 +183,8 @@ def _builtin_for_typing_alias(table: Table, good: str, lesson_text: str) -> str 
     """
     banned_names = table.get("call", []) + table.get("name", [])
     new = _parse_name(good)
-    if len(banned_names) != 1 or new is None or good not in lesson_text:
+    is_from_lesson = good in lesson_text  # otherwise the drafter made the example up
+    if len(banned_names) != 1 or new is None or not is_from_lesson:
         return None
     is_builtin = not new.receiver and hasattr(builtins, new.last)
     return new.last if is_builtin and banned_names[0].lower() == f"typing.{new.last}" else None
