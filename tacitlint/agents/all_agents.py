@@ -18,7 +18,7 @@ _MODULES = {
 DEFAULT_AGENT = "claude"
 # These agents also run the hooks in the default agent's settings. A marker is a key that only one agent's
 # payloads have.
-AGENT_BY_MARKER = {"timestamp": "copilot", "cursor_version": "cursor"}
+AGENT_BY_PAYLOAD_KEY = {"timestamp": "copilot", "cursor_version": "cursor"}
 
 
 class _Agents(Mapping[str, Agent]):
@@ -43,7 +43,7 @@ def sender_of(payload: Payload) -> Agent:
 
     That is the command in the default agent's settings, which some other agents run too.
     """
-    for marker, name in AGENT_BY_MARKER.items():
+    for marker, name in AGENT_BY_PAYLOAD_KEY.items():
         if marker in payload:
             return AGENTS[name]
     return AGENTS[DEFAULT_AGENT]

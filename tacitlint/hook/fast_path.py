@@ -68,7 +68,7 @@ class Manifest:
     checks_folder: str
     logs_calls: bool  # whether the Stop gate reviews this project, and so needs its tool calls in `call_log`
     agents: dict[str, AgentFacts]  # by name
-    agent_by_marker: dict[str, str]  # `all_agents.AGENT_BY_MARKER`
+    agent_by_payload_key: dict[str, str]  # `all_agents.AGENT_BY_PAYLOAD_KEY`
     default_agent: str
     edit_triggers: list[EditTrigger]
     command_triggers: list[TextFilter]
@@ -144,7 +144,7 @@ class _Call:
 
     def _sender_name(self) -> str:
         """Return the name of the agent that sent the payload. A marker is a key that only one agent sends."""
-        for marker, name in self._manifest.agent_by_marker.items():
+        for marker, name in self._manifest.agent_by_payload_key.items():
             if marker in self._payload:
                 return name
         return self._manifest.default_agent

@@ -19,7 +19,7 @@ from typing import TypeVar
 import tacitlint
 from tacitlint.advice import adviser, by_path, lessons, reminders
 from tacitlint.agents.agent import Agent
-from tacitlint.agents.all_agents import AGENT_BY_MARKER, AGENTS, DEFAULT_AGENT
+from tacitlint.agents.all_agents import AGENT_BY_PAYLOAD_KEY, AGENTS, DEFAULT_AGENT
 from tacitlint.core import files, globs
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
@@ -74,7 +74,7 @@ def write(path: str, root: str) -> None:
     manifest.checks_folder = project.checks_folder
     manifest.logs_calls = project.opted_in and project.git_dir is not None
     manifest.agents = {name: _agent_facts(agent) for name, agent in AGENTS.items()}
-    manifest.agent_by_marker = AGENT_BY_MARKER
+    manifest.agent_by_payload_key = AGENT_BY_PAYLOAD_KEY
     manifest.default_agent = DEFAULT_AGENT
     manifest.edit_triggers = _by_files(checks, _text_filter)
     if project.opted_in:

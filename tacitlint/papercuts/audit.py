@@ -129,9 +129,9 @@ class Audit:
     def _shared_ids(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
         """Yield a flaw for each lesson whose marker has the id of an earlier lesson."""
         for papercut in papercuts:
-            if papercut.has_stand_in_id:
+            if papercut.has_duplicate_id:
                 yield Flaw(
-                    papercut.merged_marker.id,  # as it is written; `papercut.id` was made unique
+                    papercut.combined_marker.id,  # as it is written; `papercut.id` was made unique
                     f"is also the id of {papercut.place}",
                     remedy="keep one wording, or give one another id",
                 )
@@ -242,4 +242,4 @@ def _without_repeated_ids(papercuts: list[Papercut]) -> list[Papercut]:
 
     Such a lesson is read under a made-up id, so a fix would log its hits a second time, under that id.
     """
-    return [papercut for papercut in papercuts if not papercut.has_stand_in_id]
+    return [papercut for papercut in papercuts if not papercut.has_duplicate_id]

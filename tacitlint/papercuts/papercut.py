@@ -48,12 +48,12 @@ class Papercut(NamedTuple):
         return fields.first_paragraph(self.text)
 
     @property
-    def has_stand_in_id(self) -> bool:
+    def has_duplicate_id(self) -> bool:
         """True if this lesson's marker repeats an earlier lesson's id, so that `self.id` is made up, as in "tabs-2".
 
         Nothing may be logged under the made-up id, since the marker's hits belong to the id in the marker.
         """
-        return self.merged_marker.id not in ("", self.id)
+        return self.combined_marker.id not in ("", self.id)
 
     @property
     def text_in_context(self) -> str:
@@ -76,13 +76,13 @@ class Papercut(NamedTuple):
         return (self.as_written, *self.duplicates)
 
     @property
-    def merged_marker(self) -> Marker:
+    def combined_marker(self) -> Marker:
         """What the markers of all its copies say together."""
         return marker.merge([copy.marker for copy in self.copies])
 
     @property
     def hits(self) -> int:
-        return self.merged_marker.hits
+        return self.combined_marker.hits
 
     @property
     def line(self) -> int:
@@ -131,7 +131,7 @@ def active_by_fewest_hits(papercuts: list[Papercut]) -> list[Papercut]:
     active = [papercut for papercut in papercuts if papercut.state.is_active]
     return sorted(
         active,
-        key=lambda papercut: (papercut.hits, marker.month_sort_key(papercut.merged_marker.last_hit_month)),
+        key=lambda papercut: (papercut.hits, marker.month_sort_key(papercut.combined_marker.last_hit_month)),
     )
 
 
@@ -173,7 +173,7 @@ def resolve_ids_and_states(
     log_for_advice = log if reopens_advice else None
     papercuts = []
     for papercut in _with_unique_ids(parsed, removed_ids=log.removals if log else ()):
-        marker_with_id = papercut.merged_marker._replace(id=papercut.id)
+        marker_with_id = papercut.combined_marker._replace(id=papercut.id)
         folder_state = papercut.state  # `parse_file` set it from the file's folder alone
         state = determine_state(papercut.text, marker_with_id, folder_state, log_for_advice)
         merged_ids = log.merged_ids(papercut.id) if log else []

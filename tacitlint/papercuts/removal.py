@@ -34,7 +34,7 @@ def update_kept(store: Store, keep_id: str, last_hit_month: str, has_check: bool
     """
     keep = store.get(keep_id)
     joint_hits = max(keep.hits, store.log.hits(keep_id))  # the log's count includes the merged lessons
-    latest_month = marker.latest_month([last_hit_month, keep.merged_marker.last_hit_month])
+    latest_month = marker.latest_month([last_hit_month, keep.combined_marker.last_hit_month])
     store.update_marker(keep, joint_hits, last_hit_month=latest_month)
 
     # `keep` still has the old marker, so the lesson is read again before it is marked.

@@ -374,9 +374,9 @@ def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
 
 def _combined_marker(papercut: Papercut) -> Marker:
     """Return the lesson's marker with its id, and the most hits, latest month and any state among its copies."""
-    # `merged_marker` drops the parts that a person added to the marker, so put them back.
+    # `combined_marker` drops the parts that a person added to the marker, so put them back.
     unknown_parts = papercut.as_written.marker.unknown_parts
-    return papercut.merged_marker._replace(id=papercut.id, unknown_parts=unknown_parts)
+    return papercut.combined_marker._replace(id=papercut.id, unknown_parts=unknown_parts)
 
 
 def require_list_item(papercut: Papercut) -> None:
@@ -389,9 +389,9 @@ def require_list_item(papercut: Papercut) -> None:
 
 def require_unique_id(papercut: Papercut) -> None:
     """Raise UserError if this lesson's marker repeats an earlier lesson's id. The log cannot tell them apart."""
-    if papercut.has_stand_in_id:
+    if papercut.has_duplicate_id:
         raise UserError(
-            f"{papercut.place} has the id `{papercut.merged_marker.id}`, like an earlier lesson. "
+            f"{papercut.place} has the id `{papercut.combined_marker.id}`, like an earlier lesson. "
             "Keep one wording, or give one another id."
         )
 

@@ -104,7 +104,7 @@ class Retirer:
             self._opt_in()
             if other:
                 removal.log_merged(store, other, keep)
-            last_hit_month = other.merged_marker.last_hit_month if other else ""
+            last_hit_month = other.combined_marker.last_hit_month if other else ""
             removal.update_kept(store, keep_id, last_hit_month, has_check)
             merged.notices += self._remove(other_id, removed)
         return merged
@@ -131,7 +131,7 @@ class Retirer:
         # Refuse if two lessons have this id in their markers, since the log could not tell them apart. The later
         # lesson is loaded under a stand-in `id`, so its marker's id has to be compared too.
         for lesson in papercuts:
-            if lesson_id in (lesson.id, lesson.merged_marker.id):
+            if lesson_id in (lesson.id, lesson.combined_marker.id):
                 require_unique_id(lesson)
         return papercut
 

@@ -108,7 +108,7 @@ class _Parser:
         """Read commands up to whatever closes them, such as `)` or `fi`."""
         steps = []
         while True:
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             if self._scanner.peek(_LIST_END):
                 break
             with self._scanner.nested():
@@ -129,7 +129,7 @@ class _Parser:
         first = self._pipeline()
         links = []
         while operator := self._scanner.take(r"&&|\|\|"):
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             links.append(Link(operator[0], self._pipeline()))
         return Chain(first, links) if links else first
 
@@ -141,7 +141,7 @@ class _Parser:
             self._skip_blanks()
         stages = [self._command()]
         while self._scanner.take(r"\|&|\|(?!\|)"):
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             stages.append(self._command())
         if len(stages) > 1:  # a subshell's `cd` does not outlast it, so a `!` makes no difference here
             return Pipeline([Subshell(stage) for stage in stages])
@@ -160,7 +160,7 @@ class _Parser:
         if self._scanner.take(rf"coproc[ \t]+(?:{_NAME}[ \t]+(?={_COMPOUND_START}))?"):
             return Subshell(self._command())
         if function := self._scanner.take(_FUNCTION_START):
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             name = function["after_keyword"] or function["before_brackets"]
             return Function(name, self._redirected_compound())
         return self._simple_command()
@@ -246,14 +246,14 @@ class _Parser:
         self._skip_blanks()
         if not self._take_arithmetic(substitutions):
             self._scanner.expect(_NAME, "a variable's name")
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             if self._take_keyword("in"):
                 self._skip_blanks()
                 while self._scanner.peek(_WORD_START):
                     self._word(substitutions)
                     self._skip_blanks()
         self._scanner.take(r"[ \t]*;")
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         if self._take_keyword("{"):
             return optional(self._list_until("}"))
         self._expect_keyword("do")
@@ -263,16 +263,16 @@ class _Parser:
         """Read the rest of `case word in a) ...;; b) ...;; esac`, and return its branches."""
         self._skip_blanks()
         self._word(substitutions)
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         self._expect_keyword("in")
         branches: list[Node] = [Steps([])]  # the empty branch is for a word that fits no pattern
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         while not self._scanner.peek(f"esac{_WORD_END}"):
             self._case_patterns(substitutions)
             branches.append(self._list())
             if not self._scanner.take(r";;&?|;&"):  # only the last branch may lack its `;;`
                 break
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
         self._expect_keyword("esac")
         return Branches(branches)
 
@@ -288,13 +288,13 @@ class _Parser:
 
     def _test(self, substitutions: list[Node]) -> None:
         """Read the rest of `[[ ... ]]`."""
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         while not self._take_keyword("]]"):
             if self._scanner.take(r"=~[ \t]+"):
                 self._regex(substitutions)
             elif not self._scanner.take(r"&&|\|\||[()]|[<>](?!\()"):  # skip an operator; `<(` starts a word
                 self._word(substitutions)
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
 
     def _regex(self, substitutions: list[Node]) -> None:
         """Read the word after `=~`, in which `|` and `(` are part of the regex."""
@@ -329,7 +329,7 @@ class _Parser:
     def _redirect(self, command: Simple) -> None:
         """Read a redirect, and add its output file or its input text to `command`. An input file is ignored.
 
-        A here-document's body starts on the next line, so it is only queued here, and `_skip_lines` reads it.
+        A here-document's body starts on the next line, so it is only queued here, and `_skip_blanks_and_newlines` reads it.
         """
         operator = self._scanner.expect(_REDIRECT, "a redirect")["operator"] or "&>"
         self._skip_blanks()
@@ -431,10 +431,10 @@ class _Parser:
 
     def _array(self, substitutions: list[Node]) -> str:
         """Read the rest of `NAME=(a b)`."""
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         while not self._scanner.take(r"\)"):
             self._word(substitutions)
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
         return UNKNOWN
 
     def _quote_or_expansion(self, substitutions: list[Node]) -> str:
@@ -562,7 +562,7 @@ class _Parser:
         if comment := self._scanner.take(r"#[^\n]*"):
             self.comments.append(range(*comment.span()))
 
-    def _skip_lines(self) -> None:
+    def _skip_blanks_and_newlines(self) -> None:
         """Skip blanks and newlines, and read the here-documents that start after a newline."""
         self._skip_blanks()
         while self._scanner.take(r"\n"):

@@ -61,7 +61,7 @@ class _Parser:
         """Read statements and the bracket that closes them. With no `closing`, read to the end of the text."""
         steps = []
         while True:
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             if self._scanner.peek(r"\Z|[)}]"):
                 break
             if not self._scanner.take(";"):
@@ -95,12 +95,12 @@ class _Parser:
         """Read what follows a keyword such as `if`, `else` or `catch`: any header in brackets, and a block."""
         scanner = self._scanner
         header: list[Node] = []
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         scanner.take(r"(?:-\w+\s*|\[[\w.]+\][\s,]*)*")  # the flags of `switch`, or the types of `catch`
         # The header's `(`, with the `$item in` of a `foreach`.
         if scanner.take(r"\((?:\s*\$\w+\s+(?i:in)\s)?"):
             header.append(self.statements(")"))
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
         if keyword in ("while", "until") and not scanner.peek(r"\{"):  # the end of `do {...} while (...)`
             return Steps(header)
         scanner.expect(r"\{", "a `{`")
@@ -115,19 +115,19 @@ class _Parser:
         Return the block of each case, and any commands in the values `a` and `b`.
         """
         steps: list[Node] = []
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         while not self._scanner.take(r"\}"):
             if self._scanner.take(r"\{"):
                 steps.append(optional(self.statements("}")))
             elif not self._scanner.take(";"):
                 self._word(substitutions=steps)
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
         return Steps(steps)
 
     def _environment_assignment(self, variable: re.Match[str]) -> Simple:
         """Read the value after `variable`, the match of `$env:NAME =`. Return the command `export NAME=value`."""
         scanner = self._scanner
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         # `'text'`, `"text"` or a number, and nothing more. Only one of the three groups takes part.
         if literal := scanner.take(r"""(?:'([^']*)'|"([^"$`]*)"|([0-9]+))(?=[ \t]*(?:[\n;#}]|\Z))"""):
             value, substitutions = "".join(literal.groups(default="")), []
@@ -142,7 +142,7 @@ class _Parser:
         first = self._pipeline()
         links = []
         while operator := self._scanner.take(r"&&|\|\|"):
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             links.append(Link(operator[0], self._pipeline()))
         chain = Chain(first, links) if links else first
         is_in_background = self._scanner.take("&")
@@ -151,7 +151,7 @@ class _Parser:
     def _pipeline(self) -> Node:
         stages: list[Node] = [self._element()]
         while self._scanner.take(r"(?:\n[ \t]*)?\|(?!\|)"):  # the `|` may also start the next line
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
             stages.append(self._element())
         return Pipeline(stages) if len(stages) > 1 else stages[0]
 
@@ -188,7 +188,7 @@ class _Parser:
             if scanner.peek(_REDIRECT):
                 self._redirect(command)
             elif scanner.take(","):
-                self._skip_lines()
+                self._skip_blanks_and_newlines()
                 # A cmdlet gets a list, whose items become separate words. A program gets `a,b` as one word.
                 if not cmdlets.is_known(program):
                     command.words[-1] += "," + self._word(command.substitutions)
@@ -237,7 +237,7 @@ class _Parser:
         self._skip_blanks()
         while not scanner.peek(_ELEMENT_END):
             if scanner.take("="):
-                self._skip_lines()
+                self._skip_blanks_and_newlines()
                 command.substitutions.append(self._statement())
                 return
             if scanner.peek(_REDIRECT):
@@ -290,14 +290,14 @@ class _Parser:
 
     def _hash_table(self, substitutions: list[Node]) -> None:
         """Read the rest of `@{ key = value; ... }`."""
-        self._skip_lines()
+        self._skip_blanks_and_newlines()
         while not self._scanner.take(r"\}"):
             if self._scanner.take("="):
-                self._skip_lines()
+                self._skip_blanks_and_newlines()
                 substitutions.append(self._statement())
             elif not self._scanner.take(r"[\w.-]+|;"):  # skip a plain key or a `;`
                 self._value(substitutions)  # a key in quotes, or one that is computed
-            self._skip_lines()
+            self._skip_blanks_and_newlines()
 
     def _stored_block(self, substitutions: list[Node]) -> None:
         """Read the rest of a script block that may run later, on another machine, or never.
@@ -320,7 +320,7 @@ class _Parser:
                 return
             self.comments.append(range(*comment.span()))
 
-    def _skip_lines(self) -> None:
+    def _skip_blanks_and_newlines(self) -> None:
         self._skip_blanks()
         while self._scanner.take(r"\n"):
             self._skip_blanks()
