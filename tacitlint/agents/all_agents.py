@@ -16,7 +16,7 @@ _MODULES = {
     "opencode": "tacitlint.agents.opencode.agent",
 }
 DEFAULT_AGENT = "claude"
-# These agents also run the hooks in the default agent's settings. A marker is a key that only one agent's
+# These agents also run the hooks in the default agent's settings. Each is told by a key that only its
 # payloads have.
 AGENT_BY_PAYLOAD_KEY = {"timestamp": "copilot", "cursor_version": "cursor"}
 
@@ -43,8 +43,8 @@ def sender_of(payload: Payload) -> Agent:
 
     That is the command in the default agent's settings, which some other agents run too.
     """
-    for marker, name in AGENT_BY_PAYLOAD_KEY.items():
-        if marker in payload:
+    for key, name in AGENT_BY_PAYLOAD_KEY.items():
+        if key in payload:
             return AGENTS[name]
     return AGENTS[DEFAULT_AGENT]
 

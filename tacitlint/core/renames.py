@@ -85,6 +85,6 @@ class _DeletedFiles:
 
 def _distinct_lines(text: str) -> set[str]:
     """Return a text's lines that are not blank, stripped."""
-    if is_stand_in(text):  # only a marker, as for a binary or very large file
+    if is_stand_in(text):  # it has no usable text, as for a binary or very large file
         return set()
     return {line.strip() for line in text.split("\n")} - {""}

@@ -143,9 +143,9 @@ class _Call:
         self._cwd = self._working_directory()
 
     def _sender_name(self) -> str:
-        """Return the name of the agent that sent the payload. A marker is a key that only one agent sends."""
-        for marker, name in self._manifest.agent_by_payload_key.items():
-            if marker in self._payload:
+        """Return the name of the agent that sent the payload. Some agents are told by a key that only they send."""
+        for key, name in self._manifest.agent_by_payload_key.items():
+            if key in self._payload:
                 return name
         return self._manifest.default_agent
 

@@ -24,5 +24,10 @@ class ProposedLesson(NamedTuple):
     partner: str = ""
 
     @property
+    def is_free_prose(self) -> bool:
+        """True if the lesson is about no particular code, command or file."""
+        return not self.subject
+
+    @property
     def identity(self) -> str:
         return self.key or self.text

@@ -59,7 +59,7 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
         if os.path.islink(f"{project.root}/{path}"):
             continue
         text = files.read_source(project.path(path)) or ""
-        if is_stand_in(text):  # a marker in place of the text, as for a binary or oversized file
+        if is_stand_in(text):  # it has no usable text, as for a binary or oversized file
             continue
         source = Source(path, text)
         # Planning parses the file, so the engine does it in a worker process.

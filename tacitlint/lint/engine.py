@@ -187,7 +187,7 @@ class Engine:
         checker = _checker_for(checks.checks, len(paths))
 
         def work(path: str) -> Result | None:
-            # For a binary, oversized or unreadable file this is a marker, which `check_file` recognises.
+            # For a binary, oversized or unreadable file this is a stand-in, which `check_file` recognises.
             text = files.read_source_or_stand_in(f"{root}/{path}")
             return None if text is None else checker.check_file(path, text, checks.covering(path))
 
@@ -293,7 +293,7 @@ def _may_have_old_findings(checks: CheckSet, change: Change) -> bool:
     """
     if checks.judging(FILE_CHANGE).checks:  # these judge the change itself, so a search proves nothing
         return True
-    # A stand-in is a marker in place of a text that could not be read, so it cannot be searched.
+    # A stand-in takes the place of a text that could not be read, so it cannot be searched.
     return any(
         is_stand_in(file.before) or checks.may_match_edit(file.former_path, file.before)
         for file in change.files

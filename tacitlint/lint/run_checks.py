@@ -66,7 +66,7 @@ class Checker:
         self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
     def check_file(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
-        """Run checks on a whole file. If it has no usable text, `text` is a stand-in: a marker such as `OVERSIZE`.
+        """Run checks on a whole file. If it has no usable text, `text` is a stand-in such as `OVERSIZE`.
 
         `text_before` is the file's text before a change. Passing it saves time: a finding on a line that the
         change did not add may then come without a preview of its fix.

@@ -77,7 +77,7 @@ class Papercut(NamedTuple):
 
     @property
     def combined_marker(self) -> Marker:
-        """What the markers of all its copies say together."""
+        """What the markers of all its copies say together. A merge in git can leave several copies of a lesson."""
         return marker.merge([copy.marker for copy in self.copies])
 
     @property

@@ -128,11 +128,11 @@ class Retirer:
             raise UserError(
                 f"`{lesson_id}` is only a candidate. Run `tacitlint dismiss {lesson_id}`, or accept it first."
             )
-        # Refuse if two lessons have this id in their markers, since the log could not tell them apart. The later
-        # lesson is loaded under a stand-in `id`, so its marker's id has to be compared too.
-        for lesson in papercuts:
-            if lesson_id in (lesson.id, lesson.combined_marker.id):
-                require_unique_id(lesson)
+        # Refuse if two lessons are written with this id, since the log could not tell them apart.
+        for other in papercuts:
+            written_id = other.combined_marker.id  # the second `id: tabs` is loaded with `other.id` "tabs-2"
+            if lesson_id in (other.id, written_id):
+                require_unique_id(other)
         return papercut
 
     def _checks_of(self, lesson_id: str) -> list[str]:

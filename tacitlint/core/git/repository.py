@@ -529,7 +529,7 @@ class Git:
     def stored_texts(self, objects: Iterable[str]) -> dict[str, str]:
         """Return the text of each blob id or `revision:path`, from one git process.
 
-        A binary or very large file gets a marker, `stand_ins.BINARY` or `stand_ins.OVERSIZE`, as its text.
+        A binary or very large file gets a stand-in, `stand_ins.BINARY` or `stand_ins.OVERSIZE`, as its text.
         Raise UserError if an object is missing.
         """
         return {name: source_text(content) for name, content in self.contents(objects)}

@@ -139,7 +139,7 @@ class KnownLessons:
                 return Repeat(rule=QuotedRule.of(rule))
 
         # Only prose is searched by meaning: a search finds "Use `a`, not `b`" close to every lesson of that form.
-        is_prose = not mined.proposed.subject
+        is_prose = mined.proposed.is_free_prose
         if is_prose and (similar_id := self._similar_papercut_id(wording)):
             return Repeat(same_as=similar_id)
 

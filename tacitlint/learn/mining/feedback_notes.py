@@ -50,7 +50,7 @@ def _cluster_by_code(
 
 def _quotes_code_of(text: str, lesson: ProposedLesson) -> bool:
     """True if a text quotes all the code that a lesson quotes. Never true if the lesson is free prose."""
-    return bool(lesson.subject) and similarity.quoted_code(lesson.text) <= similarity.quoted_code(text)
+    return not lesson.is_free_prose and similarity.quoted_code(lesson.text) <= similarity.quoted_code(text)
 
 
 def _cluster_by_meaning(

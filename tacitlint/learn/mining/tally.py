@@ -168,5 +168,7 @@ def _legacy_partner(lesson: ProposedLesson) -> str:
 
     Earlier versions stored no `partner` field, so their records name the second file only in the text.
     """
+    if lesson.is_free_prose:  # a reviewer may use the same words, but that is no mined pair
+        return ""
     match = _LEGACY_PAIR.fullmatch(lesson.text)
-    return match["partner"] if match and lesson.subject else ""
+    return match["partner"] if match else ""

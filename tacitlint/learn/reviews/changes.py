@@ -36,7 +36,7 @@ def _index_by_added_word(lessons: Iterable[ProposedLesson]) -> dict[str, list[Pr
     """List each lesson once under every word that is in its good example but not in its bad example."""
     by_word: dict[str, dict[str, ProposedLesson]] = defaultdict(dict)
     for lesson in lessons:
-        if lesson.subject:  # a lesson with no subject is free prose, and not a fix
+        if not lesson.is_free_prose:  # then it is a fix
             for word in words.keywords(lesson.good) - words.keywords(lesson.bad):
                 by_word[word].setdefault(lesson.identity, lesson)
     return {word: list(by_identity.values()) for word, by_identity in by_word.items()}

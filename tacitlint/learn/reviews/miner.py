@@ -45,7 +45,7 @@ def mine(
 
 def is_outdated(earlier: Iterable[Evidence]) -> bool:
     """True if the evidence is from a version that grouped comments by topic, and gave the groups no key."""
-    return any(not evidence.proposed.subject and not evidence.proposed.key for evidence in earlier)
+    return any(evidence.proposed.is_free_prose and not evidence.proposed.key for evidence in earlier)
 
 
 def _comments_of_recurring_fixes(
@@ -95,7 +95,7 @@ class _EarlierKeys:
         self._by_opening: dict[tuple[str, tuple[str, ...]], str] = {}
         for evidence in earlier:
             lesson = evidence.proposed
-            if lesson.subject:  # a fix, and not a group
+            if not lesson.is_free_prose:  # a fix, and not a group
                 continue
             if lesson.key:
                 self._by_sentence[evidence.source, evidence.detail] = lesson.key

@@ -329,7 +329,7 @@ class _Parser:
     def _redirect(self, command: Simple) -> None:
         """Read a redirect, and add its output file or its input text to `command`. An input file is ignored.
 
-        A here-document's body starts on the next line, so it is only queued here, and `_skip_blanks_and_newlines` reads it.
+        A here-document's body starts on the next line, so it is only queued here. It is read after the newline.
         """
         operator = self._scanner.expect(_REDIRECT, "a redirect")["operator"] or "&>"
         self._skip_blanks()
