@@ -1,7 +1,5 @@
 """The kinds of check, each of which is one table of a check file.
 
-`_MODULES` lists the kinds. The other modules of this folder are their helpers.
-
 To add a kind, write a module with a subclass of `base.Kind` and an instance of it named `KIND`, and add a
 line to `_MODULES`. For a model to draft it, describe it in `promote/drafters/model/prompts/draft.md`.
 `docs/contributing.md` says which docs and tests go with it.

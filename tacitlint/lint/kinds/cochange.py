@@ -15,8 +15,8 @@ from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint import regexes
 from tacitlint.lint.check import WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import related_paths
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import related_paths
 from tacitlint.lint.source import Source
 
 _KEYS = {

@@ -15,8 +15,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import COMMAND, Check
-from tacitlint.lint.kinds import command_patterns
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import command_patterns
 from tacitlint.lint.prefilter import Needs
 from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Source

@@ -9,8 +9,8 @@ from tacitlint.core.schema import ANY_TEXT, TEXT, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix.replacement import Capture, Replacement, Span
-from tacitlint.lint.kinds import text_search, unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import text_search, unless
 from tacitlint.lint.source import Source
 
 _KEYS = {

@@ -9,9 +9,9 @@ from tacitlint.core.change import Change
 from tacitlint.core.schema import TEXTS, Key, Table
 from tacitlint.core.severity import Severity
 from tacitlint.lint.check import WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import leftover_uses, unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
-from tacitlint.lint.kinds.leftover_uses import RemovedName
+from tacitlint.lint.kinds.helpers import leftover_uses, unless
+from tacitlint.lint.kinds.helpers.leftover_uses import RemovedName
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import definitions, languages
 

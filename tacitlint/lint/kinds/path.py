@@ -11,8 +11,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import FILE_CHANGE, STATE, WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import related_paths
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import related_paths
 from tacitlint.lint.source import Source
 
 _ACTIONS = ("add", "modify", "delete")

@@ -16,8 +16,8 @@ from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table, suggestion
 from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix.replacement import Replacement
-from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, narrowing, trees
 
@@ -50,7 +50,7 @@ class Pattern(Kind):
 
     def compile(self, table: Table) -> Compiled:
         from tacitlint.lint.fix import templates, unmatched_code
-        from tacitlint.lint.kinds import pattern_verbatim
+        from tacitlint.lint.kinds.helpers import pattern_verbatim
         from tacitlint.lint.syntax import rules
 
         config = _ast_grep_config(table)
@@ -80,7 +80,7 @@ class Pattern(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         if check.is_verbatim:  # an imported rule
-            from tacitlint.lint.kinds import pattern_verbatim
+            from tacitlint.lint.kinds.helpers import pattern_verbatim
 
             yield from pattern_verbatim.find(check, source)
             return

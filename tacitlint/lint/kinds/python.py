@@ -18,8 +18,8 @@ from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import python_edits
 from tacitlint.lint.fix.replacement import Replacement
-from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import unless
 from tacitlint.lint.prefilter import Needs, Tokens
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages

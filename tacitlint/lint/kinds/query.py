@@ -14,8 +14,8 @@ from tree_sitter import Node, Point, Query, QueryCursor, QueryError
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table, suggestion
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.kinds.helpers import unless
 from tacitlint.lint.prefilter import Needs
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, wheels

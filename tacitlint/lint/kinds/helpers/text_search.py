@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import FLAG, TEXTS, Key, Table
 from tacitlint.lint import prefilter, regexes
-from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled
+from tacitlint.lint.kinds.helpers import unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 

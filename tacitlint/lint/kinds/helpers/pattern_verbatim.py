@@ -16,8 +16,8 @@ from tacitlint.core.text import collapse_whitespace
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import ast_grep_templates
 from tacitlint.lint.fix.replacement import Replacement
-from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit
+from tacitlint.lint.kinds.helpers import unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import ast_grep_files, ast_grep_ignores, languages, rules, trees
 
