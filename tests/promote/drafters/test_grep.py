@@ -47,6 +47,7 @@ def test_a_grep_keeps_its_scope(command, paths):
 @pytest.mark.parametrize(
     ("command", "regex"),
     [
+        pytest.param("grep --color -rne '--color=always' src/", "--color=always", id="the colour option"),
         pytest.param("rg x src/ 2>/dev/null", "x", id="silenced errors"),
         pytest.param("rg 'x 2>/dev/null' src/", "x 2>/dev/null", id="a redirection in quotes"),
         pytest.param("rg 'x #y' src/ # a | b", "x #y", id="a hash in quotes"),

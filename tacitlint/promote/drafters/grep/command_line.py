@@ -4,6 +4,7 @@ import getopt
 import re
 import shlex
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tacitlint.papercuts import fields
 from tacitlint.promote.draft import Decline
@@ -24,7 +25,8 @@ _RG_LONG = f"{_SHARED_LONG} glob= type= type-not= smart-case case-sensitive mult
 # With these, a grep reports something other than matches of the pattern on its command line.
 _UNSUPPORTED = ("--file", "--files-without-match", "--invert-match", "-L", "-f", "-v")
 
-_COLOR_OPTION = re.compile(r"^--colou?r(=.*)?$")
+_COLOR_OPTION = re.compile(r"--colou?r(=.*)?")
+_OPTION_BEFORE_PATTERN = re.compile(r"-[A-Za-z]*e|--regexp|--")
 _QUOTED_OR_ESCAPED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
 _COMMENT = r"\s#(?s:.*)"
 _SILENCED_ERRORS = r"\s2>\s*/dev/null"
@@ -66,8 +68,7 @@ def parse(command: str) -> GrepCommand:
     assert program_match
     program = program_match["program"].split()[0]  # "git" for `git grep`
     arguments = command[program_match.end() :]
-    # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, a flag that is ignored.
-    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(arguments)]
+    words = _without_color_option(_split_words(arguments))
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
     try:
         options, operands = getopt.gnu_getopt(words, short, long.split())
@@ -81,6 +82,15 @@ def parse(command: str) -> GrepCommand:
     if not grep.patterns or "" in grep.patterns:
         raise Decline("its grep has no pattern")
     return grep
+
+
+def _without_color_option(words: list[str]) -> list[str]:
+    """Drop `--color[=WHEN]`, since `getopt` has no optional values. A pattern that is spelt like it stays."""
+    return [
+        word
+        for previous, word in pairwise(["", *words])
+        if _OPTION_BEFORE_PATTERN.fullmatch(previous) or not _COLOR_OPTION.fullmatch(word)
+    ]
 
 
 def _split_words(arguments: str) -> list[str]:
