@@ -66,11 +66,14 @@ def _branch_after(call: GitCall, branch: str | None, git: Git, created: set[str]
 
     `branch` is checked out before the command. `created` are the branches that the line has made so far.
     """
+    renames = any(flag in call.words for flag in ("-m", "-M", "--move"))
     match call.verb, call.operands:
         case "checkout" | "switch", _:
             return _branch_after_checkout(call, branch, git, created)
-        case "branch", [*old_name, new_name] if {"-m", "-M", "--move"}.intersection(call.words):
-            return new_name if old_name in ([], [branch]) else branch
+        case "branch", [new_name] if renames:  # `git branch -m NEW` renames the current branch
+            return new_name
+        case "branch", [old_name, new_name] if renames and old_name == branch:
+            return new_name
         case "stash", ["branch", name, *_]:
             return name
         case ("rebase", [_, _, *_]) | ("symbolic-ref", ["HEAD", _]):

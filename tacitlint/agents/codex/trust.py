@@ -62,9 +62,9 @@ def _states_in(hooks_path: str) -> dict[str, object]:
     """
     states = {}
     for key, state in _table(read(user_config_path()), "hooks", "state").items():
-        file, *position = key.rsplit(":", maxsplit=3)
+        file, *position_parts = key.rsplit(":", maxsplit=3)
         if _comparable(file) == _comparable(hooks_path):
-            states[":".join(position)] = state
+            states[":".join(position_parts)] = state
     return states
 
 

@@ -107,8 +107,8 @@ class GitSimulation:
         """Note the tag that a `git tag` makes, if any, for a later push to find."""
         if not call.operands or call.has(*_OPTIONS_THAT_READ_TAGS):
             return
-        name, *target = call.operands
-        revision = target[0] if target else "HEAD"
+        name = call.operands[0]
+        revision = call.operands[1] if len(call.operands) > 1 else "HEAD"
         commit = None if UNKNOWN in revision else self.refs.resolve(revision)
         if commit is None:
             raise Unforeseeable

@@ -162,9 +162,9 @@ def _program_as_typed(banned: str) -> Table:
 
 def _with_rejected_word(banned: str) -> Table:
     """Return a check's `[command]` table that matches `banned`, whose last word the program has rejected."""
-    *name, word = banned.split()
+    *earlier_words, word = banned.split()
     if not word.startswith("-"):
         return {"match": banned}
     # Match the flag only after the subcommand: `git log --no-pager` is wrong, but `git --no-pager log` is right.
-    words = r"\s+".join(map(re.escape, name))
+    words = r"\s+".join(map(re.escape, earlier_words))
     return {"regex": rf"{_START_OF_COMMAND}{words}(?:{_ARGUMENT})*?\s+{word}(?=[\s=]|$)"}
