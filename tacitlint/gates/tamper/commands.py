@@ -20,6 +20,7 @@ from tacitlint.lint import check_paths
 from tacitlint.lint.shell import shell
 from tacitlint.lint.shell.shell_state import exported_variables
 
+_OPTIONS_WITH_TEXT = ("--reason", "--example", "--exclude", "--name")  # of tacitlint's commands
 _PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
 # The start of a URL that has a user name, as in `ssh://git@` and `git@host:`.
 _LOGIN = r"^(\w+://[^/]*@|[^/@]*@[^/@]*:)"
@@ -243,8 +244,12 @@ def _changes_copies(words: list[str]) -> bool:
 
 
 def _is_dry_run(words: list[str]) -> bool:
-    """Return True if `--dry-run` is among the options, and is not the text of a `--reason`."""
-    return any(word == "--dry-run" and previous != "--reason" for previous, word in pairwise(["", *words]))
+    return "--dry-run" in _without_free_text(words)
+
+
+def _without_free_text(words: list[str]) -> list[str]:
+    """Return the arguments without any text that only looks like an option, as in `--reason --dry-run`."""
+    return [word for previous, word in pairwise(["", *words]) if previous not in _OPTIONS_WITH_TEXT]
 
 
 def _subcommand(words: list[str]) -> str:
@@ -262,4 +267,4 @@ def _uninstalls_tacitlint(command: shell.Command) -> bool:
 
 
 def _asks_for_help(words: list[str]) -> bool:
-    return "--help" in words or "-h" in words
+    return any(word in ("--help", "-h") for word in _without_free_text(words))

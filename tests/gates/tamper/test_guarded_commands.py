@@ -172,7 +172,9 @@ def test_switching_the_hooks_off_is_asked_about(installed, line):
     assert question(installed, line) == HOOKS_OFF
 
 
-@pytest.mark.parametrize("arguments", ["retire a", "retire a --reason --dry-run", "merge a b"])
+@pytest.mark.parametrize(
+    "arguments", ["retire a", "retire a --reason --dry-run", "retire a --reason -h", "merge a b"]
+)
 def test_a_subcommand_that_can_weaken_checks_is_asked_about(installed, arguments):
     line = f"tacitlint {arguments}"
     assert question(installed, line) == f"`{line}` weakens this project's checks."
