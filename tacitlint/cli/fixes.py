@@ -17,10 +17,10 @@ from tacitlint.render.terminal import count
 
 
 def fix_files_and_exit(
-    checks: CheckSet, project: Project, names: list[str], is_diff: bool, is_cached: bool, output_format: str
+    checks: CheckSet, project: Project, names: list[str], is_diff: bool, uses_cache: bool, output_format: str
 ) -> NoReturn:
     """Fix the files at the paths `names`, and report the findings that are left. `is_diff` only prints a patch."""
-    verdict = whole_files.judge(checks, project, names, is_cached)
+    verdict = whole_files.judge(checks, project, names, uses_cache)
     plan = apply.plan(
         checks,
         verdict,
@@ -31,7 +31,7 @@ def fix_files_and_exit(
         _print_patch_and_exit(plan, verdict)
     apply.apply(plan, project)
     _report_fixes(plan)
-    verdict_after_fixes = whole_files.judge(checks, project, names, is_cached)
+    verdict_after_fixes = whole_files.judge(checks, project, names, uses_cache)
     report_and_exit(_without_fixes(verdict_after_fixes), output_format=output_format)
 
 

@@ -132,7 +132,7 @@ def _checks_at(git: Git, revision: str, folder: str, ids: Collection[str]) -> li
     return [
         overrides.apply(check_format.load(path, content(path)), shared)
         for path in paths
-        if check_paths.is_within(folder, path)
+        if check_paths.is_within(path, folder)
         and path.endswith(check_paths.SUFFIX)
         and check_paths.id_of(path) in ids
     ]

@@ -35,12 +35,12 @@ def select(project: Project, paths: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(selected))
 
 
-def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: bool = True) -> Verdict:
+def judge(checks: CheckSet, project: Project, names: Sequence[str], uses_cache: bool = True) -> Verdict:
     """Return every finding in the named files. Those of the checks that TACITLINT_SKIP names count as waived.
 
-    If `is_cached`, unchanged files are not read again.
+    If `uses_cache`, unchanged files are not read again.
     """
-    cache_name = "results" if is_cached else ""  # with no name, the engine uses no cache
+    cache_name = "results" if uses_cache else ""  # with no name, the engine uses no cache
     engine = Engine(progress=progress.track)
     return engine.scan(
         checks, project.root, names, skipped=skips.ids_from_environment(), cache_name=cache_name

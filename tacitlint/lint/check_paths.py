@@ -92,7 +92,7 @@ class ChecksFolder:
         # `relative` resolves links. It gives None only for a path outside the project.
         real_name = self._project.relative(os.path.join(self._project.root, name)) or name
         places = [self._project.checks_folder, *self.link_targets]
-        if not any(is_within(place, real_name) for place in places):
+        if not any(is_within(real_name, place) for place in places):
             self.link_targets.append(real_name)
 
     def _add_broken_link(self, name: str) -> None:
@@ -127,10 +127,10 @@ def is_check_file(project: Project, path: str) -> bool:
     if not path.endswith(SUFFIX):
         return False
     places = [project.checks_folder, *_link_targets(project)]
-    return any(is_within(place, path) for place in places)
+    return any(is_within(path, place) for place in places)
 
 
-def is_within(place: str, path: str) -> bool:
+def is_within(path: str, place: str) -> bool:
     """True if `path` is the file or folder `place`, or lies below it."""
     return f"{path}/".startswith(f"{place}/")
 

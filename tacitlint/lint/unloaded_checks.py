@@ -159,11 +159,11 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
     places = [project.checks_folder, *folder.link_targets]
 
     def is_in_or_above(path: str, place: str) -> bool:
-        if is_within(place=place, path=path):
+        if is_within(path, place):
             is_hidden = "/." in path.removeprefix(place)
             return not is_hidden
         # Git does not track plain folders, so a tracked parent of `place` is a submodule or a link.
-        return is_within(place=path, path=place)
+        return is_within(place, path)
 
     def ask(git: "Git") -> list[str]:
         paths = dict.fromkeys(git.tracked_files())  # a file with a conflict is listed once for each side
@@ -207,7 +207,7 @@ def _tracked_checks(git: "Git") -> list[str]:
         path
         for path in toml_files
         if _looks_like_check(os.path.join(git.root, path))
-        and not any(is_within(subproject, path) for subproject in subprojects)
+        and not any(is_within(path, subproject) for subproject in subprojects)
     ]
 
 

@@ -95,8 +95,8 @@ def _is_check_to_copy(file: str, folder: str, is_regular_file: bool) -> bool:
     Raise a UserError for a symlink or submodule where checks could be, for a path that is unsafe to write, and
     for a check with the name of a settings file.
     """
-    is_in_folder = check_paths.is_within(folder, file)
-    is_folder_or_its_parent = check_paths.is_within(file, folder)
+    is_in_folder = check_paths.is_within(file, folder)
+    is_folder_or_its_parent = check_paths.is_within(folder, file)
     if not is_regular_file and (is_in_folder or is_folder_or_its_parent):
         raise UserError(f"{file} is a link or a submodule. A pack's checks must be plain files.")
     if not is_in_folder:

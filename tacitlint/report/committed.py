@@ -77,12 +77,12 @@ def _places(project: Project) -> list[str]:
 
 
 def _is_in_any(places: Iterable[str], path: str) -> bool:
-    return any(is_within(place, path) for place in places)
+    return any(is_within(path, place) for place in places)
 
 
 def _overlaps(path: str, places: Iterable[str]) -> bool:
     """True if a path is at, below or above one of the places."""
-    return any(is_within(place, path) or is_within(path, place) for place in places)
+    return any(is_within(path, place) or is_within(place, path) for place in places)
 
 
 class _Writer:

@@ -83,7 +83,7 @@ def check(
         output.remark(f"Wrote {count(written, 'waiver')}.")
     checks = branches.for_run(checks, project.root, branch)
     _check_files_and_exit(
-        checks, project, file_names, fix=fix, diff=diff, is_cached=not no_cache, output_format=output_format
+        checks, project, file_names, fix=fix, diff=diff, uses_cache=not no_cache, output_format=output_format
     )
 
 
@@ -115,15 +115,15 @@ def _check_files_and_exit(
     names: list[str],
     fix: bool,
     diff: bool,
-    is_cached: bool,
+    uses_cache: bool,
     output_format: str,
 ) -> NoReturn:
     """Check saved files. With `fix` they are fixed first, and with `diff` the fixes are only printed."""
     if fix or diff:
         from tacitlint.cli import fixes  # noqa: PLC0415 (a plain scan does not need it)
 
-        fixes.fix_files_and_exit(checks, project, names, diff, is_cached, output_format)
-    report_and_exit(whole_files.judge(checks, project, names, is_cached), output_format=output_format)
+        fixes.fix_files_and_exit(checks, project, names, diff, uses_cache, output_format)
+    report_and_exit(whole_files.judge(checks, project, names, uses_cache), output_format=output_format)
 
 
 def _check_stdin_and_exit(checks: CheckSet, name: str, fix: bool, diff: bool, output_format: str) -> NoReturn:

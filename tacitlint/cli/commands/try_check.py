@@ -56,7 +56,7 @@ def try_check(
     check = _one_off_check(regex, pattern, query, language)
     # Like any check, this one skips tacitlint's own files and the files in the setting `exclude`.
     checks = CheckSet([check], exempt=load_checks.exempt_files(project))
-    verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
+    verdict = whole_files.judge(checks, project, whole_files.select(project, paths), uses_cache=False)
     report_and_exit(verdict, output_format=output_format)
 
 
