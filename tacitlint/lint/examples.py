@@ -207,7 +207,7 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
     kind = kinds.get(check.kind)
     if not kind.depends_on_language(check):
         return [ExampleFile("example", text)]
-    if check.is_verbatim:  # a rule imported from another tool, whose examples are already whole files
+    if check.is_imported_rule:  # a rule imported from another tool, whose examples are already whole files
         return [ExampleFile(f"example{check.suffixes[0]}", text)]
     suffix_by_grammar = _suffix_by_grammar(check)
     as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffix_by_grammar.values()]

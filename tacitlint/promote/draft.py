@@ -11,7 +11,7 @@ class Draft(NamedTuple):
     # The keys of a check file. `Proposal.of` adds the lesson's scope, and its message if the table has none.
     table: Table
     origin: str  # how it was made, such as "its wording"
-    is_spelt_out: bool = False  # a person wrote the check or its grep, so only examples are tested
+    is_written_by_person: bool = False  # a person wrote the check or its grep, so only examples are tested
 
 
 class Decline(Exception):

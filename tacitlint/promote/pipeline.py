@@ -63,9 +63,9 @@ class Result:
     has_no_usable_draft: bool = False  # all the model's checks failed; `proposals` may still hold a reminder
 
     @property
-    def is_spelt_out(self) -> bool:
+    def is_written_by_person(self) -> bool:
         """True if the lesson spells out its check, even a faulty one, so that no model has to read it."""
-        return self.is_failed or any(proposal.draft.is_spelt_out for proposal in self.proposals)
+        return self.is_failed or any(proposal.draft.is_written_by_person for proposal in self.proposals)
 
     @property
     def is_open_to_model(self) -> bool:
@@ -177,11 +177,13 @@ class Pipeline:
         proposals = [self._propose(draft, lesson) for draft in drafts]
         # These are the same for all drafts of a reading.
         origin = drafts[0].origin
-        is_spelt_out = drafts[0].is_spelt_out
+        is_written_by_person = drafts[0].is_written_by_person
         for proposal in proposals:
             if proposal.flaws:
-                return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_spelt_out)
-        if not is_spelt_out and lesson_examples.missed_by(proposals):
+                return Result(
+                    lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_written_by_person
+                )
+        if not is_written_by_person and lesson_examples.missed_by(proposals):
             return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
         with_fixes = [self._with_fix(proposal) for proposal in proposals]
         return Result(lesson, outcome_of(with_fixes), reason=origin, proposals=with_fixes)

@@ -180,7 +180,7 @@ class Promoter:
             return True
         strongest = promotion.checks[0]
         is_weaker = strongest.check.severity.strength < existing.check.severity.strength
-        return is_weaker and not strongest.proposal.draft.is_spelt_out
+        return is_weaker and not strongest.proposal.draft.is_written_by_person
 
     def _from_installed_check(self, papercut: Papercut) -> Promotion:
         """Return a promotion that keeps the papercut's installed check.
@@ -197,7 +197,7 @@ class Promoter:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(existing.text.encode())
         # Treat the check like one that a person wrote out in a lesson: it only has to pass its examples.
-        draft = Draft(table, origin, is_spelt_out=True)
+        draft = Draft(table, origin, is_written_by_person=True)
         proposal = Proposal(self._lesson(papercut), draft, table, check)
         gather.reject_if_examples_fail(proposal)
         if proposal.flaws:
@@ -297,7 +297,7 @@ class Promoter:
         # The key `lesson` holds the lesson's digest, which shows whether the lesson has changed and which checks
         # belong together. If the lesson spells out its only check, promoting it again always drafts the check anew,
         # so no digest is needed to notice a change.
-        if proposal.draft.is_spelt_out and is_only_check:
+        if proposal.draft.is_written_by_person and is_only_check:
             del table["lesson"]
         text = check_file.render(table)
         return PromotedCheck(check_format.load(file, text.encode()), text, proposal)

@@ -40,7 +40,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
             # An override's severity applies here. Its paths do not: the examples fit the check's own paths.
             override = project.settings.overrides.get(check_id, {})
             failures_by_check[check_id] = examples.failures(overrides.with_severity(check, override))
-            if check.is_verbatim and not (check.bad or check.good):  # another tool's rule may have none
+            if check.is_imported_rule and not (check.bad or check.good):  # another tool's rule may have none
                 without_examples.append(check_id)
     lines = _result_lines(failures_by_check, without_examples, unloaded_count=len(problems))
     problems += load_checks.override_problems(project)  # these do not count as checks that did not load

@@ -31,7 +31,7 @@ _RETRY_GROUPS = 3
 
 def grammar_for(check: Check, source: Source) -> str | None:
     """Return the grammar in which to fit a check's fixes into a file, or None if they are made as written."""
-    if check.is_verbatim or len(source.text) > MAX_PARSED_CHARACTERS:
+    if check.is_imported_rule or len(source.text) > MAX_PARSED_CHARACTERS:
         return None
     return check.grammars.get(source.suffix, source.grammar)
 

@@ -36,7 +36,7 @@ class Compiled(NamedTuple):
     within: str | None = None
     # True for another tool's rule, which must act as it does there. Its examples are whole files, and its
     # fixes are made as written.
-    is_verbatim: bool = False
+    is_imported_rule: bool = False
 
 
 class Hit(NamedTuple):

@@ -50,13 +50,13 @@ class Pattern(Kind):
 
     def compile(self, table: Table) -> Compiled:
         from tacitlint.lint.fix import templates, unmatched_code
-        from tacitlint.lint.kinds.helpers import pattern_verbatim
+        from tacitlint.lint.kinds.helpers import imported_rule
         from tacitlint.lint.syntax import rules
 
         config = _ast_grep_config(table)
         _validate_languages(table["language"])
         if table["ast_grep"] is not None:  # an imported rule, which must act exactly as in ast-grep
-            return pattern_verbatim.compile_table(table, config)
+            return imported_rule.compile_table(table, config)
         rule = rules.compile_config(config, table["language"])
         # An empty `fix` is a fix too: it deletes the match.
         fix = None if table["fix"] is None else templates.parse(table["fix"], rule.configs)
@@ -79,10 +79,10 @@ class Pattern(Kind):
         )
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
-        if check.is_verbatim:  # an imported rule
-            from tacitlint.lint.kinds.helpers import pattern_verbatim
+        if check.is_imported_rule:  # an imported rule
+            from tacitlint.lint.kinds.helpers import imported_rule
 
-            yield from pattern_verbatim.find(check, source)
+            yield from imported_rule.find(check, source)
             return
         spec: Spec = check.spec
         grammar = check.grammars[source.suffix]
@@ -141,7 +141,7 @@ def single_pattern_config(check: Check, grammar: str) -> Any | None:
 
     The rule of such a config is `{"any": [{"pattern": ...}]}`. An imported ast-grep rule always gives None.
     """
-    if check.is_verbatim:
+    if check.is_imported_rule:
         return None
     spec: Spec = check.spec
     config = spec["configs"][grammar]

@@ -34,7 +34,9 @@ def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
         reject_if_examples_fail(proposal)
         if not proposal.is_broken and not is_reminder:
             lesson_examples.test(proposal)
-        if proposal.is_broken or proposal.draft.is_spelt_out:  # a person's check is tested only on examples
+        if (
+            proposal.is_broken or proposal.draft.is_written_by_person
+        ):  # a person's check is tested only on examples
             return
         if not proposal.check.bad:  # the remaining tests need a bad example
             return
@@ -73,5 +75,5 @@ def record_tree_findings(
         proposal.tree_verdict = verdict._replace(findings=findings, file_count=covered_file_count)
         # The verdict has no field for timeouts, so look for the engine's message.
         timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
-        if timed_out and not proposal.draft.is_spelt_out:
+        if timed_out and not proposal.draft.is_written_by_person:
             proposal.reject("runs out of time on this repository's files")

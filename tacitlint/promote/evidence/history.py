@@ -77,7 +77,7 @@ class History:
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
             has_history = replay.commit_count > 0  # false outside git, or before the first commit
-            if not has_history or proposal.draft.is_spelt_out:
+            if not has_history or proposal.draft.is_written_by_person:
                 continue
             if doubt := _doubt(proposal, model_will_review):
                 proposal.doubts.append(doubt)
@@ -133,7 +133,9 @@ class History:
         for replay in self.replay([known for known in existing if known.check.severity.blocks]):
             already_stopped |= stopped_by(replay)
         blocking = [
-            proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_spelt_out
+            proposal
+            for proposal in proposals
+            if proposal.severity.blocks and not proposal.draft.is_written_by_person
         ]
         for proposal in sorted(blocking, key=lambda proposal: len(stopped_by(proposal.replay))):
             stopped = stopped_by(proposal.replay)

@@ -67,7 +67,7 @@ class Planner:
         plan = self._plan
         # A rule that spells out its check, as TOML or as a grep, needs no model.
         plan.unread_by_model = [
-            result.lesson for result in results if not result.by_model and not result.is_spelt_out
+            result.lesson for result in results if not result.by_model and not result.is_written_by_person
         ]
         # A new check that reuses a freed id overwrites that file, which must then stay.
         plan.removals = [file for file in plan.removals if file not in plan.writes]

@@ -77,7 +77,7 @@ def compile_table(table: Table, config: Table) -> Compiled:
         grammars=grammars,
         needs=rules.needs_of(config["rule"], language),
         folds_case=language == "php",  # its keywords ignore case
-        is_verbatim=True,
+        is_imported_rule=True,
     )
 
 
