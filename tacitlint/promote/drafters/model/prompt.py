@@ -42,17 +42,21 @@ def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
         - Keep functions short.
     """
     lines = []
-    for file, group in itertools.groupby(lessons, key=lambda lesson: lesson.file):
-        in_file = list(group)
-        lines.append(f"=== {file} ({_describe_scope(in_file[0])})")
+    for header, group in itertools.groupby(lessons, key=_header_line):
+        lines.append(header)
         last_titles: tuple[str, ...] = ()
-        for lesson in in_file:
+        for lesson in group:
             if lesson.titles != last_titles:
                 lines.append(_title_line(lesson.titles))
                 last_titles = lesson.titles
             lines.append(f"[{ids[lesson]}] {lesson.text}" if lesson in ids else f"- {lesson.text}")
     without_blank_lines = re.sub(r"\n{2,}", "\n", "\n".join(lines))
     return without_blank_lines.strip()
+
+
+def _header_line(lesson: Lesson) -> str:
+    """Return the line that names a lesson's file and scope. Papercuts in one file may differ in their scope."""
+    return f"=== {lesson.file} ({_describe_scope(lesson)})"
 
 
 def requirements(listed: Sequence[Requirement]) -> str:
