@@ -139,7 +139,7 @@ class Session:
         return os.path.exists(self.call_log_path)
 
     def log(self, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
-        """Add an entry to the session's log of tool calls. `call_log.append` describes the arguments."""
+        """Add an entry to the session's log of tool calls. The module `call_log` describes its entries."""
         with suppress(OSError):
             _make_private_folder(self._folder)
             call_log.append(self._id, kind, call_id, path, seconds_ago)

@@ -57,7 +57,7 @@ class Check(NamedTuple):
     expects_files: bool  # False if it is normal for it to cover no file
     ignores_modifications: bool  # True if no edit to an existing file can give a new finding
     within: str | None  # the folder that a command must run in
-    is_imported_rule: bool  # True for another tool's rule, which acts as it does there
+    is_imported_rule: bool  # True for a rule of ast-grep, which acts as it does there
 
     @property
     def suffixes(self) -> list[str]:

@@ -72,7 +72,7 @@ class Proposal:
         # A check's id is its file's name. Until it has a file, a digest tells it from other drafts.
         digest = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
         check = check_format.compile_table(file=f"draft-{digest}.toml", table=table)
-        # A verbatim check is an ast-grep rule as imported. It needs no examples, so a draft could go untested.
+        # A rule in ast-grep's format needs no examples. So only a person may give one, or it would go untested.
         if check.is_imported_rule and not draft.is_written_by_person:
             raise UserError("`pattern.ast_grep` is only for imported rules. Leave it out.")
         return cls(lesson, draft, table, check)
@@ -121,7 +121,7 @@ class Proposal:
                 table[key] = [self._without_secrets(example) for example in table[key]]
             elif key in table:
                 table[key] = self._without_secrets(table[key])
-        if not self.draft.is_written_by_person:  # a check that a person spelt out is tested only on examples
+        if not self.draft.is_written_by_person:  # a person's check is tested only on examples
             table["evidence"] = self.passed
         is_demoted = self.severity != self.check.severity
         if is_demoted:

@@ -10,7 +10,8 @@ RECORD_START = "\x01"  # separates the commits in a log, where NUL already separ
 MESSAGE_FORMAT = "--format=%H %at %P%n%an%n%ae%n%B"  # what `parse_message` reads
 
 _ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
-_REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
+_LINK_MODE = "120000"
+_REGULAR_FILE_MODE_PREFIX = "100"  # a submodule has the mode 160000
 
 
 class DiffEntry(NamedTuple):
@@ -34,7 +35,7 @@ class TreeEntry(NamedTuple):
 
     @property
     def is_link(self) -> bool:
-        return self.mode == "120000"
+        return self.mode == _LINK_MODE
 
     @property
     def is_submodule(self) -> bool:

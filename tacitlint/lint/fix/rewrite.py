@@ -128,13 +128,13 @@ def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixe
 def _groups(checks: Sequence[Check]) -> list[list[Check]]:
     """Return the checks in groups, whose fixes are made together.
 
-    Each check is a group of its own, except that the rules imported from ast-grep (`is_imported_rule`) share one.
+    Each check is a group of its own, except that the rules imported from ast-grep share one.
     They rely on how ast-grep settles overlaps: the outer match wins, and if two rules match the same text,
     the rule whose id sorts first wins.
     """
     groups = [[check] for check in checks if not check.is_imported_rule]
-    if verbatim := [check for check in checks if check.is_imported_rule]:
-        groups.append(sorted(verbatim, key=lambda check: check.id))
+    if imported := [check for check in checks if check.is_imported_rule]:
+        groups.append(sorted(imported, key=lambda check: check.id))
     return groups
 
 

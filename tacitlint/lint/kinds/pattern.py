@@ -79,7 +79,7 @@ class Pattern(Kind):
         )
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
-        if check.is_imported_rule:  # an imported rule
+        if check.is_imported_rule:
             from tacitlint.lint.kinds.helpers import imported_rule
 
             yield from imported_rule.find(check, source)

@@ -32,5 +32,5 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     except UserError as error:  # its message lacks a subject, as in "is not valid TOML"
         raise UserError(f"{ORIGIN} {error}") from error
     if tables:
-        # `is_written_by_person`: a person wrote the checks, so they need to pass only their examples.
+        # A person wrote the checks, so they need to pass only their examples.
         yield [Draft(table, ORIGIN, is_written_by_person=True) for table in tables]

@@ -1,7 +1,7 @@
 """Run the tests of a proposal that need neither a model nor the history.
 
-A proposal is a drafted check with the evidence for and against it. Its draft is "spelt out" if a person wrote
-the check or its grep. A reminder is a check that shows its lesson and blocks nothing.
+A proposal is a drafted check with the evidence for and against it.
+A reminder is a check that shows its lesson and blocks nothing.
 """
 
 from collections.abc import Sequence

@@ -2,7 +2,6 @@
 
 To "replay" a check is to run it on each recent commit. The check "stops" a commit if the commit introduces a
 finding. A "doubt" is a reason to make the check a warning. "The rule" is the lesson that the check was made from.
-A check is "spelt out" if a person wrote the check or its grep.
 """
 
 import hashlib
@@ -69,7 +68,7 @@ class History:
     def record_replays(self, proposals: Sequence[Proposal], model_will_review: bool) -> None:
         """Replay the proposals together. Set each one's `replay`, and add to its `doubts` or to its `passed`.
 
-        Checks on commands are skipped, since commits hold no commands. A check that a person spelt out gets
+        Checks on commands are skipped, since commits hold no commands. A check that a person wrote gets
         only its `replay`. `model_will_review` is true if a model will later review the stopped commits.
         """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]

@@ -37,7 +37,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     regexes.validate(table["grep"]["regex"], key=ORIGIN)  # raises a UserError about "its grep"
     # In a worker process, since matching the user's regex may take too long.
     examples = run_in_worker(lambda: _examples(table, lesson, repository), subject="its grep's regex")
-    # `is_written_by_person`: a person wrote the grep, so the check needs to pass only its examples.
+    # A person wrote the grep, so the check needs to pass only its examples.
     yield [Draft(table | examples, ORIGIN, is_written_by_person=True)]
 
 
