@@ -38,6 +38,7 @@ GET = {"call": "requests.get"}
             [1],
         ),
         ({"call": "open", "require_keyword": "encoding"}, "open(a, 'rb')\nopen(a)\n", [2]),
+        ({"call": "print", "forbid_keyword": 'sep=""'}, "print(a, sep=' ')\nprint(a, sep = '')\n", [2]),
         ({"call": "open", "forbid_keyword": "encoding"}, "open(a, 'rb')\nopen(a, encoding=e)\n", [2]),
         ({"call": "*.read_text"}, "Path(a).read_text()\ndef read_text(): pass\nread_text()\n", [1]),
         (
