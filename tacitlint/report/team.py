@@ -162,7 +162,7 @@ class _Builder:
                 for sample_index in range(len(self._history.samples))
             ],
             stopped=self._count_stopped_commits(rows),
-            waivers=self._sum_over_checks([row.waivers for row in rows if row.waivers]),
+            waivers=self._sum_over_checks([row.waivers for row in rows if row.waivers is not None]),
             trailers=Count.of(len(self._trailers), complete=not self._is_shallow),
         )
 

@@ -37,8 +37,8 @@ def review_work(project: Project, session: Session, timeline: Timeline) -> Revie
     """
     checks = branches.for_worktree(load_checks.load(project), project.root)
     git = Git(project.root).without_user_programs()
-    recorded = baseline.load(project, session)
-    all_work = work.find(git, timeline, recorded, baseline.watched_paths(project, checks, git))
+    recorded_baseline = baseline.load(project, session)
+    all_work = work.find(git, timeline, recorded_baseline, baseline.watched_paths(project, checks, git))
     unread = _paths_over_budget(project, checks, all_work.changed)
     to_review = all_work._replace(changed=all_work.changed - unread)
     problems = [_over_budget_problem(unread)] if unread else []
@@ -51,13 +51,17 @@ def review_work(project: Project, session: Session, timeline: Timeline) -> Revie
         return working_tree.change_from(git, base, to_review.changed, wanted)
 
     # What HEAD had at the baseline is old too, even if an amend, a rebase or a reset has replaced that commit.
-    former_head = [recorded.head] if recorded.head else []
+    former_head = [recorded_baseline.head] if recorded_baseline.head else []
     bases = list(dict.fromkeys(to_review.bases + former_head))
     verdict = before.judge(checks, git, bases, change_from, _skipped_checks(git, to_review))
-    verdict = blame.keep_findings_of_session(verdict, checks, git, to_review, recorded, change_from(bases[0]))
+    # `blame` needs the present texts of the changed files, which the change from any base has.
+    present_files = change_from(bases[0])
+    verdict = blame.keep_findings_of_session(
+        verdict, checks, git, to_review, recorded_baseline, present_files
+    )
     # Like a finding, a weakening is the session's only if it is new against every base, and not in the baseline.
     weakened_by_base = [weakening.weakened_paths(project, session, change_from(base)) for base in bases]
-    weakened_files = sorted(set.intersection(*weakened_by_base) - recorded.weakened)
+    weakened_files = sorted(set.intersection(*weakened_by_base) - recorded_baseline.weakened)
     return Review(checks, verdict._replace(problems=[*verdict.problems, *problems]), weakened_files)
 
 
