@@ -70,6 +70,7 @@ _LEADING_SWITCHES = {
 }
 
 _FLAG = re.compile(r"--?\w[^\s=]*(=|$)")  # `-f`, `--force`, or the start of `--depth=1`
+_LEADING_BUNDLE = re.compile(r"-(?P<letters>[A-Za-z]+)")
 _BUNDLE = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # short flags in one word, as in `-rf`
 
 # Groups of words that mean the same, for a program or for one of its subcommands.
@@ -167,9 +168,7 @@ def parse(program: str, words: list[str]) -> Arguments:
             break
 
         value_flags = _value_flags(program, arguments.operands)
-        # `_FLAG` misses a short flag whose attached value has spaces, as in `-m"Fix it"`.
-        is_flag = _FLAG.match(word) or word[:2] in value_flags
-        if not is_flag:
+        if not _is_flag(word, value_flags):
             arguments.operands.append(Operand(word, after_flag=open_flag))
             open_flag = ""
             continue
@@ -186,6 +185,14 @@ def parse(program: str, words: list[str]) -> Arguments:
         elif not _is_switch(last_flag, program, arguments.operands):
             open_flag = last_flag
     return arguments
+
+
+def _is_flag(word: str, value_flags: tuple[str, ...]) -> bool:
+    """True if a word is a flag or a bundle. It may have spaces only in an attached value, as `-am"Fix it"` does."""
+    if _FLAG.match(word):
+        return True
+    bundle = _LEADING_BUNDLE.match(word)
+    return bundle is not None and any(f"-{letter}" in value_flags for letter in bundle["letters"])
 
 
 def _is_switch(flag: str, program: str, operands: list[Operand]) -> bool:

@@ -93,6 +93,7 @@ def test_a_line_that_only_looks_like_the_command_passes(line):
         ({"match": "HUSKY=0 git"}, "HUSKY=0 git commit", "git commit"),
         ({"match": "* --no-verify"}, "git am --no-verify", "grep -e --no-verify a"),
         ({"match": "git commit --no-verify"}, "git commit -u -n", "git commit -uno"),
+        ({"match": "git commit --no-verify"}, "git commit -nm'Fix it'", "git commit -am'No -n here'"),
         ({"match": "git commit --all"}, "git commit -aS", "git commit -Sab12"),
         ({"match": "git add ."}, "git -C . add .", "git -C . add a.py"),
         ({"match": "git -C ."}, "git -C . status", "git -C web status"),
