@@ -41,7 +41,8 @@ class CommandLine:
 
     def may_change_directory(self) -> bool:
         """True if the text suggests that some command runs in another folder than `cwd`."""
-        return command_text.directories_entered(self.searchable_text) != []  # None, for unknown, counts too
+        directories = command_text.directories_entered(self.searchable_text)  # None if they cannot be told
+        return directories is None or bool(directories)
 
     def opted_in_projects(self) -> list[Project]:
         """Return the opted-in projects that some command of the line may run in."""

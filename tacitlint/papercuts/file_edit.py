@@ -11,7 +11,7 @@ from tacitlint.papercuts.lesson import Shape, WrittenLesson
 from tacitlint.papercuts.marker import Marker
 
 
-class FileEdit:
+class LessonFileEdit:
     """The changes to one file, which `save` writes. Lessons keep their line numbers until then."""
 
     def __init__(self, root: str, name: str) -> None:

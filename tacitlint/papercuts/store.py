@@ -15,7 +15,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import fields, ids, markdown
-from tacitlint.papercuts.file_edit import FileEdit
+from tacitlint.papercuts.file_edit import LessonFileEdit
 from tacitlint.papercuts.lesson import Shape
 from tacitlint.papercuts.log import Entry, Event, Log
 from tacitlint.papercuts.marker import Marker
@@ -62,7 +62,9 @@ class Store:
         self.folder = folder
         self.cap = cap  # how many active lessons, the ones shown to the agent, it may hold
         self.log = Log(root, folder)
-        self._open_edits: dict[str, FileEdit] | None = None  # by file, while `batched_edits` is in effect
+        self._open_edits: dict[str, LessonFileEdit] | None = (
+            None  # by file, while `batched_edits` is in effect
+        )
 
     @classmethod
     def of(cls, project: Project) -> "Store":
@@ -342,15 +344,15 @@ class Store:
                 edit.save()
 
     @contextmanager
-    def _editing(self, file: str) -> Iterator[FileEdit]:
+    def _editing(self, file: str) -> Iterator[LessonFileEdit]:
         """Give an edit of a file. It is saved at the end of the `with` block, or of the batch if there is one."""
         if self._open_edits is None:
-            edit = FileEdit(self.root, file)
+            edit = LessonFileEdit(self.root, file)
             yield edit
             edit.save()
         else:
             if file not in self._open_edits:
-                self._open_edits[file] = FileEdit(self.root, file)
+                self._open_edits[file] = LessonFileEdit(self.root, file)
             yield self._open_edits[file]
 
 

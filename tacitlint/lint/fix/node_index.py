@@ -158,7 +158,7 @@ class NodeIndex:
         self.grammar = grammar
         self._parsed: SgNode | tree_sitter.Node
         if grammar == "sql":  # ast-grep lacks this grammar, so the `tree_sitter` package parses it
-            # This parser counts bytes. In ASCII text, byte offsets equal character offsets.
+            # This parser counts bytes. With `_` for each non-ASCII character, its offsets equal ours.
             self._parsed = Source(source.path, re.sub(r"[^\x00-\x7f]", "_", source.text)).query_tree(grammar)
         else:
             self._parsed = source.tree(grammar)
