@@ -58,10 +58,10 @@ _PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqRsStuvx]*m(?P<module>.*)")
 _PYTHON_CODE_FLAG = re.compile(r"-[bBdEiIOPqRsStuvx]*c")  # `-c`, which may end a bundle too
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[A-Za-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
-_PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
-_SCRIPT_FLAG = re.compile(r"-[A-Za-z]*c[A-Za-z]*")  # `-c`, alone or in a bundle such as `-lc`
+_PLUS_FLAG = re.compile(r"\+[A-Za-z]+")  # such as `+x`
+_SCRIPT_FLAG = re.compile(r"[-+][A-Za-z]*c[A-Za-z]*")  # `-c`, alone or in a bundle such as `-lc`
 _SYNTAX_CHECK_FLAG = re.compile(r"-[A-Zceuvx]*n[A-Zceuvx]*")  # with `-n`, a shell runs nothing
-_INPUT_FLAG = re.compile(r"-[A-Za-z]*s[A-Za-z]*")  # with `-s`, a shell reads its script from its input
+_INPUT_FLAG = re.compile(r"[-+][A-Za-z]*s[A-Za-z]*")  # with `-s`, a shell reads its script from its input
 _INPUT_FILES = ("/dev/stdin", "/dev/fd/0")
 _LOOKUP_FLAG = re.compile(r"-p*[vV][pvV]*")  # with it, `command` only looks a name up
 _SHORT_FLAGS = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # one flag or a bundle, at the start of a word
@@ -282,11 +282,11 @@ def _reads_input(flags: list[str], operands: list[str]) -> bool:
 def _shell_flags_and_operands(arguments: list[str]) -> tuple[list[str], list[str]]:
     """Return a shell's own flags with their values, and the words after them."""
     # `+x` switches off what `-x` switches on, and is a flag just the same.
-    with_dashes = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
+    with_dashes = [f"-{word[1:]}" if _PLUS_FLAG.fullmatch(word) else word for word in arguments]
     value_flags = {word for word in with_dashes if _SHELL_VALUE_FLAG.fullmatch(word)}
     # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
-    flags = leading_flags(with_dashes, value_flags)
-    return flags, arguments[len(flags) :]
+    count = len(leading_flags(with_dashes, value_flags))
+    return arguments[:count], arguments[count:]
 
 
 def _has_flag(flags: list[str], *patterns: re.Pattern[str]) -> bool:

@@ -81,7 +81,7 @@ def _sets_parameters(arguments: list[str]) -> bool:
     for word in words:
         if word == "--" or not word.startswith(("-", "+")):
             return True
-        if word.endswith("o"):  # the next word is the name of an option
+        if "o" in word:  # the next word is the name of an option
             next(words, None)
     return False
 

@@ -50,6 +50,8 @@ def programs(line):
             'f() { shift 2; eval "$*"; }; f 1 2 a b', ["shift", "eval", "a"], id="wrapper that shifts"
         ),
         pytest.param("f() { set -eo pipefail; $1; }; f a", ["set", "a"], id="set with options only"),
+        pytest.param("f() { set -oe pipefail; $1; }; f a", ["set", "a"], id="set with -o inside a bundle"),
+        pytest.param("bash +n -c a", ["bash", "a"], id="+n, which runs the script"),
         pytest.param("f() { set b; $1; }; f a", ["set", shell.UNKNOWN], id="set with new parameters"),
         pytest.param("f() { $2 ${1}; }; f c 'sudo a'", ["a"], id="argument that is split"),
         pytest.param('a() { b "$@"; }; a; command a', ["b", "a"], id="function with a program's name"),
