@@ -136,11 +136,13 @@ class _LineSimulation:
             or not command.knows_directory()
             or not os.path.isdir(self._directory_of(command))  # the line may yet make it a linked worktree
         )
-        if may_affect_other_repositories:
-            self._hooks_are_off_by_repository.clear()
-            self._hooks_are_off_by_default = are_off
-        else:
+        if not may_affect_other_repositories:
             self._hooks_are_off_by_repository[project.main_root] = are_off
+        elif (
+            are_off
+        ):  # when in doubt about the repository, hooks count as switched off, but never as on again
+            self._hooks_are_off_by_repository.clear()
+            self._hooks_are_off_by_default = True
 
     def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
         """Simulate a git command. Log and return the verdict on a commit or a push.

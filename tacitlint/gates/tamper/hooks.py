@@ -58,7 +58,7 @@ def installed_hooks(project: Project, folder: str | None = None) -> list[str]:
     folder = folder or Git(project.root).path("hooks")
     managers = [manager for manager in MANAGER_FILES if manager_files(project, manager)]
     # Husky's hooks do not have "husky" in their text. Only their folder, `.husky/_`, tells what they run.
-    is_husky_folder = "husky" in managers and ".husky" in folder.split(os.sep)
+    is_husky_folder = "husky" in managers and ".husky" in os.path.normpath(folder).split(os.sep)
     hooks = []
     for name in HOOK_NAMES:
         hook = os.path.join(folder, name)

@@ -64,7 +64,7 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
         parsed = arguments.parse(source.program, source.arguments)
         named = [path for word in parsed.operand_texts() for path in expand(word, directory)]
         # Without `-d`, `ls` prints the bare names inside a folder, which do not lead back into it.
-        prints_folders = source.program == "echo" or "-d" in parsed.flags
+        prints_folders = source.program == "echo" or "-d" in parsed.flags or "--directory" in parsed.flags
         return list(filter(os.path.exists if prints_folders else os.path.isfile, named))
     if source.program != "find":
         return []

@@ -202,6 +202,11 @@ def test_what_cannot_be_foreseen_is_refused_only_if_it_skips_the_hooks(shared, l
             True,
             id="off-here-and-on-elsewhere",
         ),
+        pytest.param(
+            "git config core.hooksPath x && git -C ../other/new config core.hooksPath ../project/.git/hooks",
+            True,
+            id="off-here-and-on-in-a-new-folder",
+        ),
     ],
 )
 def test_a_hooks_path_counts_only_in_the_repository_that_it_is_set_for(clone, setup, skips_hooks):

@@ -241,6 +241,7 @@ def test_an_edit_in_place_of_an_override_in_pyproject_is_asked_about(tmp_path_fa
         "find . -name '*.pyc' | xargs rm -f",
         "ls checks/*.toml | xargs -I% cp % /tmp",
         "ls checks | xargs rm -r",
+        "ls -d */ | xargs -I{} cp LICENSE {}",
         "find . -type f -exec grep -l zzz {} + | xargs sed -i s/zzz/y/",
         "find . -type f -exec grep -q zzz {} \\; -exec sed -i s/zzz/y/ {} +",
         "find . -type f -exec grep -q zzz {} \\; -delete",
