@@ -49,7 +49,7 @@ _NAME_FIX = r"""(?x)
 """
 # An argument of `open`, such as `"rb"` or `mode="w+b"`. The letters of a mode may come in any order.
 _BINARY_MODE = r'(mode=)?"\+?([rwax]\+?b|b\+?[rwax])\+?"'
-_STRING_OR_SPACE = re.compile(r'(?P<string>"[^"]*")|\s+')
+_STRING_OR_SPACE = re.compile(r"""(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\s+""")
 _MAX_LOOK_UPS = 100  # how many occurrences of a word are worth looking up in the tree
 
 # For each of these node kinds, the field in which an identifier is not a use of a name. It declares a name
@@ -391,8 +391,8 @@ def _normalize(argument: str) -> str:
 
     A trailing `=` is dropped too, so that a check may write `timeout=` for `timeout`.
     """
-    with_double_quotes = argument.replace("'", '"')
-    return _STRING_OR_SPACE.sub(lambda match: match["string"] or "", with_double_quotes).removesuffix("=")
+    without_spaces = _STRING_OR_SPACE.sub(lambda match: match["string"] or "", argument)
+    return without_spaces.replace("'", '"').removesuffix("=")
 
 
 KIND = Python()

@@ -39,6 +39,7 @@ GET = {"call": "requests.get"}
         ),
         ({"call": "open", "require_keyword": "encoding"}, "open(a, 'rb')\nopen(a)\n", [2]),
         ({"call": "print", "forbid_keyword": 'sep=""'}, "print(a, sep=' ')\nprint(a, sep = '')\n", [2]),
+        ({"call": "f", "forbid_keyword": 'x=["it\'s", "b"]'}, 'f(x=["it\'s","b"])\n', [1]),
         ({"call": "open", "forbid_keyword": "encoding"}, "open(a, 'rb')\nopen(a, encoding=e)\n", [2]),
         ({"call": "*.read_text"}, "Path(a).read_text()\ndef read_text(): pass\nread_text()\n", [1]),
         (
