@@ -208,7 +208,7 @@ class Promoter:
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
         """Return the promotion for the pipeline's result, with an id and a file's text for each check.
 
-        It has no checks if each has an installed equivalent, unless the papercut needs a check with its id.
+        A check that has an installed equivalent is left out, unless the papercut needs a check with its id.
         """
         if result.is_failed:
             return Promotion(papercut, FAILED, result.outcome, result.reason)
@@ -217,21 +217,23 @@ class Promoter:
         if not result.proposals:  # no check fits, so the lesson is only shown to the agent
             return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
         earlier_ids = self._earlier_check_ids(papercut)
-        if not self._needs_check_with_its_id(papercut):
-            equivalents = [
-                equivalent
-                for proposal in result.proposals
-                if (equivalent := self._find_equivalent_check(proposal.check, ignored_ids=earlier_ids))
-            ]
-            if len(equivalents) == len(result.proposals):
-                reason = f"{equivalents[0].file} checks this already"
-                return Promotion(papercut, State.ADVICE, Outcome.CHECK, reason)
+        keeps_all = self._needs_check_with_its_id(papercut)
+        proposals, equivalents = [], []
+        for proposal in result.proposals:
+            if not keeps_all and (equivalent := self._find_equivalent_check(proposal.check, earlier_ids)):
+                equivalents.append(equivalent)
+            else:
+                proposals.append(proposal)
+        if not proposals:
+            reason = f"{equivalents[0].file} checks this already"
+            return Promotion(papercut, State.ADVICE, Outcome.CHECK, reason)
 
-        # The strongest check gets the papercut's id.
-        proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
+        proposals.sort(
+            key=lambda proposal: -proposal.severity.strength
+        )  # the strongest gets the papercut's id
         usable_ids = self._usable_ids(papercut, earlier_ids)  # an endless iterator
         checks = [
-            self._promoted_check(check_id, proposal, is_only_check=len(proposals) == 1)
+            self._promoted_check(check_id, proposal, is_only_check=len(result.proposals) == 1)
             for proposal, check_id in zip(proposals, usable_ids, strict=False)
         ]
         return Promotion(

@@ -212,7 +212,8 @@ def test_an_outside_lesson_that_is_only_partly_checked_gets_its_other_check(repo
         }
     )
     assert promote("one.md").state == "promoted"
-    assert any(examples.catches(promoted.check, "beta") for promoted in promote("two.md").checks)
+    [promoted] = promote("two.md").checks
+    assert examples.catches(promoted.check, "beta")
 
 
 def test_an_outside_lesson_does_not_take_the_check_of_a_namesake(repo, promote):

@@ -1,7 +1,6 @@
 """Checks for "never `X`": a command, a file, an import or code."""
 
 import re
-import string
 
 from tacitlint.core.schema import Table
 from tacitlint.promote.draft import Decline
@@ -9,6 +8,8 @@ from tacitlint.promote.drafters import banned_code, banned_command, vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording import files
 from tacitlint.promote.drafters.wording.clauses import Clause
+
+_VERSION_CHARACTERS = "0123456789."
 
 
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
@@ -78,8 +79,8 @@ def _replaces_command(old: list[str], new: list[str], context: LessonContext) ->
         return False
     # Only the program differs. It does so in the steps `mypy src` → `pytest src` too, so another sign is needed.
     old_program, new_program = old[0], new[0]
-    # As in `pip` → `pip3`.
-    differ_in_version = old_program.rstrip(string.digits) == new_program.rstrip(string.digits)
+    # As in `python` → `python3.12`.
+    differ_in_version = old_program.rstrip(_VERSION_CHARACTERS) == new_program.rstrip(_VERSION_CHARACTERS)
     are_package_managers = {old_program, new_program} <= vocabulary.PACKAGE_MANAGERS
     return differ_in_version or are_package_managers or context.lesson.has_hit_counter
 

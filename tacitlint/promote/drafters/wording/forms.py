@@ -129,7 +129,7 @@ FORMS = [
     _form(
         Meaning.ARROW,
         r"BAD ?(?:→|->|=>) ?GOOD",
-        ["`yaml.load` → `yaml.safe_load`", "`npm install` → `bun install`", "`python` → `python3`"],
+        ["`yaml.load` → `yaml.safe_load`", "`npm install` → `bun install`", "`python` → `python3.12`"],
         [
             "`pending` → `active`",
             "`git add` → `git commit`",
