@@ -27,7 +27,8 @@ _UNQUOTED_VALUE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_COMMENT = re.compile(r"[ \t]#.*")
+# Such as `*.py, *.pyi # why`. In prose, such as `Fix issue #12`, a `#` stays part of the value.
+_GLOBS_AND_COMMENT = re.compile(r"(?P<globs>\S+(?:,[ \t]+\S+)*)[ \t]+# .*")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # both read every scalar as a string
 _NO_WRAPPING = 10_000  # a line width so large that YAML does not wrap values
 
@@ -78,8 +79,7 @@ def _parse(source: str) -> dict[str, Any]:
 
 def _quote_value(line: re.Match[str]) -> str:
     """Quote the value in a line that `_UNQUOTED_VALUE` matched: `paths: *.py` gives `paths: '*.py'`."""
-    value = line["value"]
-    if not value.startswith(("'", '"')):
-        value = _COMMENT.sub("", value)
+    commented = _GLOBS_AND_COMMENT.fullmatch(line["value"])
+    value = commented["globs"] if commented else line["value"]
     escaped = value.strip().replace("'", "''")  # YAML escapes a single quote by doubling it
     return f"{line['lead']}'{escaped}'"

@@ -337,6 +337,11 @@ def front_matter_paths(text: str) -> list[str]:
     if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
         raise UserError("`paths` in its front matter must be a list of globs")
     patterns = [glob.strip() for glob in globs if glob.strip()]
-    if any(pattern in field_values.GLOBS_FOR_EVERY_FILE for pattern in patterns):
-        return [pattern for pattern in patterns if pattern.startswith("!")]  # only exclusions still limit it
+    others = [pattern for pattern in patterns if pattern not in field_values.GLOBS_FOR_EVERY_FILE]
+    exclusions = [pattern for pattern in patterns if pattern.startswith("!")]
+    has_glob_for_every_file = others != patterns
+    # In `["**", "!lib/**", "lib/keep/**"]`, the last glob brings back files that were excluded.
+    may_include_again = exclusions and others != exclusions
+    if has_glob_for_every_file and not may_include_again:
+        return exclusions  # a scope with only exclusions covers every other file
     return patterns
