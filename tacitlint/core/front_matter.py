@@ -21,7 +21,7 @@ _UNQUOTED_VALUE = re.compile(
     r"""
     ^(?P<lead> \w[\w-]* : [ \t]+ | [ \t]* - [ \t]+ )  # a key, or the dash of a list item
     (?P<value>
-        [^\s'"\[>|] .*  # not quoted, not a list, and not a block
+        [^\s'"\[>|\#] .*  # not quoted, and not a list, a block or a comment
       | (?: "(?:[^"\\\n]|\\.)*+" | '(?:[^'\n]|'')*+' ) [ \t]* [^\s\#] .*  # only its first words are quoted
     )
     """,
@@ -56,7 +56,8 @@ def read(text: str) -> dict[str, Any]:
     except UserError:
         # Agents accept headers that are not valid YAML, such as an unquoted glob or a colon inside a
         # description. So quote the values and try again.
-        return _parse(_UNQUOTED_VALUE.sub(_quote_value, source))
+        with_line_feeds = re.sub(r"\r\n?", "\n", source)
+        return _parse(_UNQUOTED_VALUE.sub(_quote_value, with_line_feeds))
 
 
 def render(table: dict[str, Any]) -> str:

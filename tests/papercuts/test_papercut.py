@@ -51,6 +51,8 @@ def test_the_text_in_its_context(text, in_context):
         pytest.param('paths: ["**", "!dist/**"]', ["!dist/**"], id="every file but a folder"),
         pytest.param("applyTo: a/**, *.{js,ts}", ["a/**", "*.{js,ts}"], id="commas and braces"),
         pytest.param('paths: ["**", "!a/**", "a/b/**"]', ["**", "!a/**", "a/b/**"], id="included again"),
+        pytest.param("a: b\rpaths: *.py", ["*.py"], id="an unquoted glob after a lone CR"),
+        pytest.param("description: a: b\nglobs: # none", [], id="only a comment, in invalid YAML"),
         pytest.param("paths: *.py # why", ["*.py"], id="an unquoted glob with a comment"),
         pytest.param("globs: '**/*'", [], id="every file"),
     ],
