@@ -49,8 +49,12 @@ def may_commit_or_push(line: str) -> bool:
     return "git" in text and ("commit" in text or "push" in text)
 
 
+def may_commit(line: str) -> bool:
+    return "commit" in line
+
+
 def may_commit_or_read_review(line: str) -> bool:
-    return "commit" in line or may_read_review(line)
+    return may_commit(line) or may_read_review(line)
 
 
 def may_read_review(line: str) -> bool:

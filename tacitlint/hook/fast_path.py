@@ -244,7 +244,7 @@ class _Call:
         line = self._input("command")
         if command_text.may_waive(line) or command_text.may_read_review(line):
             return False
-        if command_text.matters_after_running(line):  # neither a waiver nor a review, so it may be a commit
+        if command_text.may_commit(line):
             return not self._may_need_commit_checklist()
         return True
 

@@ -62,8 +62,9 @@ def write(path: str, root: str) -> None:
     if stamps is None:  # a file has only just changed, so leave the manifest to a later call
         return
     project = Project(root)  # a new one, so that the settings are read after their stamp was taken
-    checks = load_checks.load(project) if project.opted_in else CheckSet([])
-    reminder_checks = load_checks.load_reminders(project) if project.opted_in else CheckSet([])
+    all_checks = load_checks.load_all(project) if project.opted_in else CheckSet([])
+    checks = load_checks.for_gates(all_checks)
+    reminder_checks = load_checks.reminders_among(all_checks)
     known_lessons, lesson_problems = lessons.read(project)
     if checks.problems or lesson_problems:  # the full path must report them at every call
         return

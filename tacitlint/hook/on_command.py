@@ -25,16 +25,19 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     line = CommandLine(event.line, call.cwd, event.is_powershell)
     projects = line.opted_in_projects()
     all_checks = {}
+    was_guarded = False
     for project in projects:
         all_checks[project] = load_checks.load_all(project)
         _check_command(project, load_checks.for_gates(all_checks[project]), line, call.answer)
         if command_text.may_tamper(line.text, line.cwd, project.checks_folder):
             _guard(project, line, call)
+            was_guarded = True
     triggered_by_commits: dict[str, list[Finding]] = {}
-    if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
+    may_commit_or_push = command_text.may_commit_or_push(line.searchable_text)
+    if may_commit_or_push and not call.answer.refusals:
         triggered_by_commits = _check_commits_and_pushes(line, call)
     # Report the parts of the line that could not be parsed, but only if the guard or a git gate needed them.
-    if any(_concerns_guard_or_git(project, line) for project in projects):
+    if was_guarded or (projects and may_commit_or_push):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
     approvals.refuse_unless_approved(call, action=f"{call.cwd} {event.line}")
@@ -52,12 +55,6 @@ def _add_reminders(
     triggered_by_commands = command.verdict_on(reminders.waiting, project, line).findings
     call.answer.context += reminders.tell(triggered_by_commands, gate="command")
     call.answer.context += reminders.tell_before_commit(triggered_by_commits)
-
-
-def _concerns_guard_or_git(project: Project, line: CommandLine) -> bool:
-    """True if the tamper guard or the commit and push gates needed the line's commands."""
-    may_tamper = command_text.may_tamper(line.text, line.cwd, project.checks_folder)
-    return may_tamper or command_text.may_commit_or_push(line.searchable_text)
 
 
 def _check_command(project: Project, checks: CheckSet, line: CommandLine, answer: Answer) -> None:

@@ -168,7 +168,7 @@ class JsonText:
     def _insert(self, container: _Member, label: str, value: object) -> None:
         """Add a member at the end of a container. `label` is the member's key and colon, or "" in a list."""
         members = self._members(container)
-        new_text = self._render_member(container, label, value)
+        new_text = self._render_member(container, members, label, value)
         # Insert after the last thing before the closing bracket, which may be a comment.
         position = len(self._text[: container.end - 1].rstrip())
         if not members:
@@ -183,9 +183,8 @@ class JsonText:
             trailing_comments = self._text[last_end:position]
             self._splice(last_end, position, f",{trailing_comments}{new_text}")
 
-    def _render_member(self, container: _Member, label: str, value: object) -> str:
-        """Return the text of a new last member, with the white space before it, laid out like the other members."""
-        members = self._members(container)
+    def _render_member(self, container: _Member, members: list[_Member], label: str, value: object) -> str:
+        """Return the text of a new last member, with the white space before it, laid out like the other `members`."""
         is_on_one_line = "\n" not in self._text[container.value_start : container.end]
         if members and is_on_one_line:
             return f" {label}{json.dumps(value, ensure_ascii=False)}"

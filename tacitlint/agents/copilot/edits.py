@@ -53,8 +53,8 @@ def _find_only_occurrence(old: str, text: str) -> re.Match[str]:
 
     Raise EditFails if `old` occurs several times, and EditUnsure if it is not found.
     """
-    with_any_endings = r"\r?\n".join(re.escape(line) for line in split_lines(old))
-    pattern = re.escape(old) if old in text else with_any_endings
+    lines = [old] if old in text else split_lines(old)  # an exact occurrence needs no splitting
+    pattern = r"\r?\n".join(re.escape(line) for line in lines)
     matches = list(re.finditer(pattern, text))
     if not matches:  # the CLI may still find it, by ignoring indentation, trailing spaces and curly quotes
         raise EditUnsure
