@@ -113,8 +113,8 @@ def _narrowness(patterns: list[str], path: str) -> tuple[bool, int]:
                 part for part in glob.split("/") if part not in ("", ".") and not re.search(_WILDCARD, part)
             ]
             is_exclusion = glob.startswith("!")
-            is_about_other_path = not set(literal_parts) <= set(path_parts)
-            if literal_parts and not is_exclusion and not is_about_other_path:
+            is_about_this_path = set(literal_parts) <= set(path_parts)
+            if literal_parts and is_about_this_path and not is_exclusion:
                 names_file = literal_parts[-1] == path_parts[-1]
                 best = max(best, (names_file, len(literal_parts)))
     return best

@@ -59,7 +59,10 @@ class Recall:
         self._lessons = {lesson.key: lesson for lesson in lessons}
 
     def at_prompt(self, prompt: str) -> list[str]:
-        """Return a paragraph with the unseen among a prompt's best matches, or [] unless the best clearly applies."""
+        """Return a paragraph with the notes and lessons that best match a prompt, without those already shown.
+
+        Return [] if none is left, or if the best match does not clearly apply.
+        """
         matches = self._search(lambda index: self._matches(index, prompt))
         self._remember_relevance(matches)
         lines = []

@@ -146,7 +146,7 @@ class _SuffixGroup(NamedTuple):
     """The checks that apply to the files with one suffix."""
 
     checks: list[Check]
-    depends_on_path: bool  # whether any of them does
+    depends_on_path: bool  # whether `Check.depends_on_path` is true for any of the checks
 
 
 class CheckSet:

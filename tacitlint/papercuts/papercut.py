@@ -33,7 +33,7 @@ class Papercut(NamedTuple):
     as_written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
-    # Lines of the lesson, such as its reason, that git left under one of the `duplicates` and not under `written`.
+    # Lines of the lesson, such as its reason, that git left under one of the `duplicates` only.
     inherited_text: str = ""
     slug: str = ""  # what its id is derived from, if its marker has none
     merged_ids: tuple[str, ...] = ()  # of the lessons merged into this one; their checks still have these ids
@@ -337,11 +337,12 @@ def front_matter_paths(text: str) -> list[str]:
     if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
         raise UserError("`paths` in its front matter must be a list of globs")
     patterns = [glob.strip() for glob in globs if glob.strip()]
-    others = [pattern for pattern in patterns if pattern not in field_values.GLOBS_FOR_EVERY_FILE]
+    every_file = field_values.GLOBS_FOR_EVERY_FILE
     exclusions = [pattern for pattern in patterns if pattern.startswith("!")]
-    has_glob_for_every_file = others != patterns
+    has_glob_for_every_file = any(pattern in every_file for pattern in patterns)
+    has_narrower_glob = any(pattern not in (*every_file, *exclusions) for pattern in patterns)
     # In `["**", "!lib/**", "lib/keep/**"]`, the last glob brings back files that were excluded.
-    may_include_again = exclusions and others != exclusions
+    may_include_again = exclusions and has_narrower_glob
     if has_glob_for_every_file and not may_include_again:
         return exclusions  # a scope with only exclusions covers every other file
     return patterns

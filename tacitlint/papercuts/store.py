@@ -62,9 +62,8 @@ class Store:
         self.folder = folder
         self.cap = cap  # how many active lessons, the ones shown to the agent, it may hold
         self.log = Log(root, folder)
-        self._open_edits: dict[str, LessonFileEdit] | None = (
-            None  # by file, while `batched_edits` is in effect
-        )
+        # By file, while `batched_edits` is in effect.
+        self._open_edits: dict[str, LessonFileEdit] | None = None
 
     @classmethod
     def of(cls, project: Project) -> "Store":

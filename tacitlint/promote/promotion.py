@@ -228,9 +228,8 @@ class Promoter:
             reason = f"{equivalents[0].file} checks this already"
             return Promotion(papercut, State.ADVICE, Outcome.CHECK, reason)
 
-        proposals.sort(
-            key=lambda proposal: -proposal.severity.strength
-        )  # the strongest gets the papercut's id
+        # The strongest gets the papercut's id.
+        proposals.sort(key=lambda proposal: -proposal.severity.strength)
         usable_ids = self._usable_ids(papercut, earlier_ids)  # an endless iterator
         checks = [
             self._promoted_check(check_id, proposal, is_only_check=len(result.proposals) == 1)

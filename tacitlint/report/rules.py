@@ -132,8 +132,7 @@ def _why_no_check(entry: Entry) -> str:
     """Return the reason to show for a rule if it turns out to have no check file."""
     if entry.checks:
         return _CHECK_IS_GONE
-    if (
-        entry.reason == NEW_RULE
-    ):  # its outcome is PENDING, but `sync` has not seen it, so it may need no model
+    # A new rule's outcome is PENDING, but `sync` has not seen it, so it may need no model.
+    if entry.reason == NEW_RULE:
         return NEW_RULE
     return _REASON_BY_OUTCOME[entry.outcome]

@@ -33,7 +33,7 @@ def paths(project: Project) -> list[str]:
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
     """Yield each call of a transcript that ran in the project, with the Unix time at which it ended.
 
-    Calls that were refused, or whose outcome is unknown, are left out.
+    Calls that were refused are left out.
     """
     for ended in _ended_uses(path):
         try:

@@ -138,9 +138,8 @@ class _LineSimulation:
         )
         if not may_affect_other_repositories:
             self._hooks_are_off_by_repository[project.main_root] = are_off
-        elif (
-            are_off
-        ):  # when in doubt about the repository, hooks count as switched off, but never as on again
+        elif are_off:
+            # When in doubt about the repository, hooks count as switched off, but never as on again.
             self._hooks_are_off_by_repository.clear()
             self._hooks_are_off_by_default = True
 

@@ -178,7 +178,7 @@ def _subtrees_to_search(check: Check, source: Source, grammar: str) -> list[SgNo
 def _offsets_of_needed_words(check: Check, text: str, shape_cost: int) -> list[int] | None:
     """Return the sorted offsets of words in `text`, such that every match contains at least one of the offsets.
 
-    Return None if no such words are known, or if they are too frequent to save time.
+    Return None if no such words are known. With no `tokens`, also if the `needs` are too frequent to save time.
     """
     spec: Spec = check.spec
     if check.tokens:

@@ -249,7 +249,7 @@ def _may_be_identifier(word: str, offsets: list[int], source: Source) -> bool:
     """True if the word may be an identifier at one of the offsets, and not just part of a comment or a string."""
     if word == "__future__":  # the grammar reads it as a keyword
         return True
-    # The list may have been cut short, and a later one may be an identifier.
+    # `offsets` may have been cut short, and a later occurrence may be an identifier.
     if len(offsets) == _MAX_LOOK_UPS:
         return True
     root = source.tree("python")

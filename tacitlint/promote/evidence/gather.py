@@ -34,9 +34,8 @@ def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
         reject_if_examples_fail(proposal)
         if not proposal.is_broken and not is_reminder:
             lesson_examples.test(proposal)
-        if (
-            proposal.is_broken or proposal.draft.is_written_by_person
-        ):  # a person's check is tested only on examples
+        # A person's check is tested only on examples.
+        if proposal.is_broken or proposal.draft.is_written_by_person:
             return
         if not proposal.check.bad:  # the remaining tests need a bad example
             return
@@ -52,7 +51,7 @@ def record_tree_findings(
 ) -> None:
     """Record in each proposal's `tree_verdict` what its check finds in the working tree, in one scan.
 
-    A check that runs out of time is rejected, unless a person spelt it out.
+    A check that runs out of time is rejected, unless a person wrote it.
 
     A model drafts checks in several rounds. Each `round_number` has its own cache of the scan, so that an
     interrupted run can reuse the scans of all its rounds.

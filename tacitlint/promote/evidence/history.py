@@ -120,8 +120,8 @@ class History:
 
         Each check may be right, but a team turns off a tool that stops every tenth commit. The `existing` checks
         that block use the budget first. Then the proposals are added one by one, starting with the one that stops
-        the fewest commits. Only commits made since a check's rule was written count. A check that a person spelt
-        out is left alone.
+        the fewest commits. Only commits made since a check's rule was written count. A check that a person wrote
+        is left alone.
         """
         recent = self.budget_commit_ids
 
